@@ -1,0 +1,1 @@
+bufsmith_add_library(BufsmithHarness BufsmithOracles)

@@ -1,0 +1,39 @@
+// Runs tensor IR, memref IR and any mix of them with one set of op semantics.
+// It never consults `BufferizableOpInterface`, so it shares no mistake with the
+// passes under test.
+
+#ifndef BUFSMITH_ORACLES_INTERPRETER_INTERPRETER_H
+#define BUFSMITH_ORACLES_INTERPRETER_INTERPRETER_H
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "oracles/Execution.h"
+
+#include <memory>
+
+namespace bufsmith {
+
+struct InterpreterOptions {
+  /// The limit on work, in ops executed and elements touched.
+  uint64_t maxSteps = 50'000'000;
+  /// Called after each op that gives a scalar or vector result, and for each
+  /// branch condition or loop bound with the op that uses it. Slows the run.
+  llvm::function_ref<void(mlir::Operation *, const Datum &)> onValue;
+};
+
+/// Prepares `entry` and what it calls once, for any number of runs. The IR must
+/// verify, and must not change while this lives.
+class Interpreter {
+public:
+  explicit Interpreter(mlir::func::FuncOp entry);
+  ~Interpreter();
+
+  Observation run(const Call &call, const InterpreterOptions &options = {});
+
+private:
+  struct Impl;
+  std::unique_ptr<Impl> impl;
+};
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_ORACLES_INTERPRETER_INTERPRETER_H

@@ -1,0 +1,3 @@
+add_executable(bufsmith bufsmith.cpp)
+target_link_libraries(bufsmith PRIVATE BufsmithFuzz)
+bufsmith_use_precompiled_header(bufsmith)
