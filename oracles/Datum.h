@@ -50,6 +50,15 @@ using Input = std::vector<Datum>;
 /// Whether a `Datum` can hold values of `type`.
 bool isRepresentable(mlir::Type type);
 
+/// The width of `Element::bits` for an integer, index or float type.
+unsigned getBitWidth(mlir::Type elementType);
+
+/// The number that `element` holds as a value of the float type `type`.
+double toDouble(const Element &element, mlir::Type type);
+
+/// Text for people, such as "-3", "0.5" or "?".
+std::string toString(const Element &element, mlir::Type type);
+
 /// Where a memref argument's elements lie in its allocation, in elements.
 struct Placement {
   int64_t offset = 0;
