@@ -169,11 +169,12 @@ FailureOr<Placement> bufsmith::place(BaseMemRefType type,
     placement.offset = scatter ? 3 : 0;
 
   // Static strides go first, smallest first; dynamic ones step over them all.
-  auto order = llvm::to_vector(llvm::reverse(llvm::seq(shape.size())));
-  llvm::stable_sort(order, [&](size_t a, size_t b) {
-    return static_cast<uint64_t>(placement.strides[a]) <
-           static_cast<uint64_t>(placement.strides[b]);
-  });
+  auto order = llvm::to_vector(llvm::seq(shape.size()));
+  auto rank = [&](size_t dim) {
+    return std::pair(static_cast<uint64_t>(placement.strides[dim]),
+                     shape.size() - dim);
+  };
+  llvm::sort(order, [&](size_t a, size_t b) { return rank(a) < rank(b); });
   bool isEmpty = llvm::is_contained(shape, 0);
   int64_t span = 1;
   for (size_t dim : order) {
