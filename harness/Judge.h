@@ -1,0 +1,99 @@
+// The one way in which every command judges a case. The work happens in a
+// worker process, so a pass that crashes or hangs only yields a verdict.
+
+#ifndef BUFSMITH_HARNESS_JUDGE_H
+#define BUFSMITH_HARNESS_JUDGE_H
+
+#include "harness/Case.h"
+#include "harness/Outcome.h"
+#include "mlir/IR/DialectRegistry.h"
+
+#include <memory>
+
+namespace bufsmith {
+
+enum class Engine {
+  /// The interpreter alone.
+  Interpreter,
+  /// The interpreter; the JIT too for findings, and for what it cannot run.
+  Screen,
+  /// Both engines on everything.
+  Both,
+  /// The JIT on everything; the interpreter clears it of lowering faults.
+  Jit,
+};
+
+struct JudgeOptions {
+  const mlir::DialectRegistry *registry = nullptr;
+  Engine engine = Engine::Both;
+  /// Overrides the pipeline of every case, unless empty.
+  std::string pipeline;
+  bool allowLeaks = false;
+  /// An `mlir-opt`-like tool that runs the passes; empty for the linked MLIR.
+  std::string optTool;
+  /// The plugins that were loaded, for `optTool` and for reproducers.
+  std::vector<std::string> passPlugins, dialectPlugins;
+  /// Passes that run before the JIT's own lowering.
+  std::string extraLowering;
+  /// The CPU seconds after which a pass counts as hung; zero to choose by the
+  /// size of the program.
+  double passTimeout = 0;
+};
+
+/// A program, and exactly what to do with it.
+struct Trial {
+  /// Only its file, line, IR and inputs matter here.
+  Case program;
+  /// The one entry to judge; empty for all.
+  std::string entry;
+  std::vector<Variant> variants;
+  Engine engine = Engine::Screen;
+  /// Allows a pass less time, where a hang will be confirmed later.
+  bool impatient = false;
+  /// Runs no pass unless the source program is defined on every input.
+  bool requireDefined = false;
+  bool keepIr = false;
+  bool collectFeedback = false;
+};
+
+/// The outcomes of a trial, by entry and then by variant. An error means that
+/// the program, an input or a pipeline cannot be read.
+using Outcomes = llvm::Expected<std::vector<Outcome>>;
+
+/// What `check` says of one entry.
+struct Judgement {
+  /// The most telling of the variants' outcomes. A finding was confirmed in a
+  /// fresh worker and names its pass.
+  Outcome outcome;
+  /// A finding against the reference, which points at an op's model.
+  std::optional<Outcome> reference;
+};
+
+class Judge {
+public:
+  explicit Judge(JudgeOptions options);
+  ~Judge();
+
+  /// Judges each entry of a case as its header and the options say.
+  llvm::Expected<std::vector<Judgement>> check(const Case &testCase);
+
+  Outcomes run(const Trial &trial);
+  /// As `run` on each; an external tool gets them all in one process.
+  std::vector<Outcomes> runAll(llvm::ArrayRef<Trial> trials);
+
+  /// Makes the next trial run in a fresh worker. The passes can corrupt their
+  /// own heap, so only such a run confirms a finding.
+  void replaceWorker();
+
+  const JudgeOptions &getOptions() const;
+  /// For work on IR in this process, which must never run a pass.
+  mlir::MLIRContext &getContext();
+
+private:
+  struct Impl;
+  std::unique_ptr<Impl> impl;
+};
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_HARNESS_JUDGE_H
