@@ -7,7 +7,7 @@ file(CONFIGURE OUTPUT Paths.h CONTENT [[
 #define BUFSMITH_LLVM_TOOLS_DIR "@LLVM_TOOLS_BINARY_DIR@"
 ]] @ONLY)
 
-# One test program for each folder here. Tests compile faster unoptimized.
+# One test program for each folder here.
 function(bufsmith_add_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
@@ -17,7 +17,6 @@ function(bufsmith_add_tests folder)
   set_target_properties(${folder}-tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   target_include_directories(${folder}-tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-  target_compile_options(${folder}-tests PRIVATE "SHELL:-Xclang -disable-llvm-passes")
   target_link_libraries(${folder}-tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
   bufsmith_use_precompiled_header(${folder}-tests)
   gtest_discover_tests(${folder}-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

@@ -1,0 +1,69 @@
+#include "generators/Calls.h"
+
+#include "generators/Passing.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+
+using namespace bufsmith;
+using namespace mlir;
+using bufferization::BufferizationDialect;
+
+static const Passing returnPassing(
+    "return",
+    {.twice = 0.05, .constant = 0.05, .view = 0.5, .cast = 0.15, .outer = 1});
+static const Feature readOnlyArgument("read-only-argument", {0.25, 0.5});
+static const Feature fixedLayout("fixed-layout-argument", {0.1, 0.5});
+
+static void annotateArguments(ProgramBuilder &b, Function &function) {
+  for (auto [number, parameter] : llvm::enumerate(function.parameters)) {
+    if (!parameter.form.isTensor())
+      continue;
+    if (b.swarm.takes(readOnlyArgument))
+      function.op.setArgAttr(number, BufferizationDialect::kWritableAttrName,
+                             b.getBoolAttr(false));
+    if (b.swarm.takes(fixedLayout))
+      function.op.setArgAttr(number,
+                             BufferizationDialect::kBufferLayoutAttrName,
+                             AffineMapAttr::get(b.getMultiDimIdentityMap(
+                                 parameter.form.getRank())));
+  }
+}
+
+Function &bufsmith::buildFunction(ProgramBuilder &b, StringRef name,
+                                  function_ref<void(Function &)> buildBody) {
+  Function &function = b.functions.emplace_back();
+  function.op =
+      func::FuncOp::create(b.getLoc(), name, b.getFunctionType({}, {}));
+  Block *entry = function.op.addEntryBlock();
+  {
+    Scope scope(b, entry, {.canBranch = true, .function = &function});
+    buildBody(function);
+  }
+  function.op.setType(b.getFunctionType(entry->getArgumentTypes(),
+                                        getTypes(*function.results)));
+  // Parameters that came after the recursive call are handed through.
+  if (func::CallOp call = function.selfCall)
+    call.getOperandsMutable().append(
+        ValueRange(entry->getArguments().drop_front(call.getNumOperands())));
+  annotateArguments(b, function);
+  function.isFinished = true;
+  b.module.push_back(function.op);
+  return function;
+}
+
+void bufsmith::buildReturn(ProgramBuilder &b) {
+  Function &function = b.getFunction();
+  auto canReturn = [&](const Fact &fact) {
+    if (fact.form.isTensor() || fact.origin == Origin::Computed)
+      return true;
+    // Deallocation may return a copy, which a later write would tell apart.
+    return fact.form.isFrozen && !function.mayBeOnStack(fact);
+  };
+  if (function.results) {
+    func::ReturnOp::create(b,
+                           returnPassing.pass(b, *function.results, canReturn));
+    return;
+  }
+  Bundle bundle = returnPassing.chooseResults(b, 2, canReturn);
+  function.results = bundle.forms;
+  func::ReturnOp::create(b, bundle.values);
+}

@@ -1,0 +1,25 @@
+#include "generators/OpGenerator.h"
+
+using namespace bufsmith;
+
+static llvm::DenseMap<const Feature *, const OpGenerator *> &getRegistry() {
+  static llvm::DenseMap<const Feature *, const OpGenerator *> registry;
+  return registry;
+}
+
+OpGenerator::OpGenerator(std::string name, Odds odds, Statement statement,
+                         Level level)
+    : Feature(std::move(name), odds), statement(statement), level(level) {
+  getRegistry()[this] = this;
+}
+
+OpGenerator::OpGenerator(std::string name, Odds odds, Source source,
+                         Origin origin, Level level)
+    : Feature(std::move(name), odds), source(source), origin(origin),
+      level(level) {
+  getRegistry()[this] = this;
+}
+
+const OpGenerator *OpGenerator::lookUp(const Feature &feature) {
+  return getRegistry().lookup(&feature);
+}

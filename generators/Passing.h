@@ -1,0 +1,74 @@
+// Chooses the operands of terminators, branches and calls.
+
+#ifndef BUFSMITH_GENERATORS_PASSING_H
+#define BUFSMITH_GENERATORS_PASSING_H
+
+#include "generators/ProgramBuilder.h"
+
+namespace bufsmith {
+
+/// Values that are passed on together.
+struct Bundle {
+  llvm::SmallVector<mlir::Value> values;
+  llvm::SmallVector<Form> forms;
+};
+
+llvm::SmallVector<mlir::Type> getTypes(llvm::ArrayRef<Form> forms);
+/// Appends a block to `region` with an argument for each form.
+mlir::Block *addBlock(ProgramBuilder &b, mlir::Region &region,
+                      llvm::ArrayRef<Form> forms = {});
+
+/// One kind of place where values are passed on. It registers a role, named
+/// `SITE-ROLE`, for each kind of value, and passes that kind only in programs
+/// that drew the role.
+class Passing {
+public:
+  /// The share of programs that have each role.
+  struct Shares {
+    double twice = 0.3, constant = 0.5, view = 0.7, cast = 0.5, argument = 0.9,
+           outer = 0.9;
+  };
+
+  Passing(llvm::StringRef site, Shares shares);
+
+  /// A value for each form. A scalar form, which comes last, gets the digest of
+  /// the current scope.
+  llvm::SmallVector<mlir::Value> pass(ProgramBuilder &b,
+                                      llvm::ArrayRef<Form> forms,
+                                      Filter filter = nullptr) const;
+  /// One value of a shaped form, to go with `others`.
+  mlir::Value passOne(ProgramBuilder &b, const Form &form,
+                      mlir::ValueRange others, Filter filter = nullptr) const;
+  /// One to `most` shaped values of any form.
+  Bundle choose(ProgramBuilder &b, unsigned most,
+                Filter filter = nullptr) const;
+  /// As `choose`, and often with the digest of the current scope. Now and then
+  /// there is only the digest.
+  Bundle chooseResults(ProgramBuilder &b, unsigned most,
+                       Filter filter = nullptr) const;
+
+private:
+  const Feature *getRole(Origin origin) const;
+  mlir::Value pickOrMake(ProgramBuilder &b, const Form *form,
+                         mlir::ValueRange others, Filter filter) const;
+
+  const Feature twice, constant, view, cast, argument, outer;
+};
+
+/// For the terminators of regions that run at most once.
+extern const Passing yieldPassing;
+extern const Passing loopInitPassing, loopYieldPassing;
+
+/// Fills `region`, which runs at most once, up to a terminator that `yield`
+/// builds. The first region of an op chooses its `results`.
+void buildYieldingRegion(ProgramBuilder &b, mlir::Region &region,
+                         std::optional<llvm::SmallVector<Form>> &results,
+                         llvm::function_ref<void(mlir::ValueRange)> yield,
+                         bool canBranch = false);
+
+/// The values that a loop starts with, often with a running digest.
+Bundle chooseLoopInits(ProgramBuilder &b);
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_GENERATORS_PASSING_H

@@ -1,0 +1,62 @@
+// Generators for the arith dialect.
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "generators/OpGenerator.h"
+
+using namespace bufsmith;
+using namespace mlir;
+
+static const Feature selectSizes("select-different-sizes", {0.5, 0.6});
+
+static Value buildConstant(ProgramBuilder &b, const Form &form) {
+  if (!form.isStatic())
+    return nullptr;
+  return arith::ConstantOp::create(b, b.makeData(form.getType()));
+}
+static const OpGenerator constant("arith.constant", {0.7, 3}, buildConstant,
+                                  Origin::Constant);
+
+static bool buildSelect(ProgramBuilder &b) {
+  Value first = b.pickShaped();
+  Form form = b.getForm(first);
+  Value unlike = b.pick([&](const Fact &fact) {
+    return fact.value.getType() == first.getType() &&
+           fact.form.dims != form.dims && fact.form.isFrozen == form.isFrozen;
+  });
+  Value condition, second;
+  if (unlike && b.swarm.takes(selectSizes)) {
+    PerInput truths = drawTruths(b);
+    for (auto [dim, other] : llvm::zip(form.dims, b.getForm(unlike).dims))
+      dim.size = dim.size * truths + other.size * (1 - truths);
+    condition = getCondition(b, truths);
+    second = unlike;
+  } else {
+    condition = drawCondition(b);
+    second = b.pick([&](const Fact &fact) {
+      return fact.form == form && fact.value != first;
+    });
+    if (!second)
+      second = b.makeNew(form);
+  }
+  b.getFact(first).isStale = b.getFact(second).isStale = true;
+  b.define(arith::SelectOp::create(b, condition, first, second), form,
+           Origin::Merged);
+  return true;
+}
+static const OpGenerator selectOp("arith.select", {0.6, 4}, buildSelect,
+                                  Level::Both);
+
+static bool buildIndexCast(ProgramBuilder &b) {
+  Value source = b.pickShaped(
+      [](const Form &form) { return form.element.isIntOrIndex(); });
+  if (!source)
+    return false;
+  const Form &from = b.getForm(source);
+  Form form = from.withElement(from.element.isIndex() ? Type(b.getI64Type())
+                                                      : Type(b.getIndexType()));
+  b.define(arith::IndexCastOp::create(b, form.getType(), source), form);
+  return true;
+}
+// On buffers this op has no lowering.
+static const OpGenerator indexCast("arith.index_cast", {0.01, 2},
+                                   buildIndexCast);

@@ -1,0 +1,161 @@
+// Generators for programs that go straight to deallocation. Every buffer is
+// filled as soon as it exists, so any element may be read.
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "generators/Digest.h"
+#include "generators/OpGenerator.h"
+#include "generators/Slice.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace bufsmith;
+using namespace mlir;
+
+static MemRefType getContiguousType(const Form &form) {
+  return cast<MemRefType>(form.asBuffer().getType());
+}
+
+static const OpGenerator alloc("memref.alloc", {1, 10}, buildFilled,
+                               Origin::Computed, Level::Buffers);
+
+static Value buildAlloca(ProgramBuilder &b, const Form &form) {
+  // Deeper down, it could be yielded out of the region that it dies with.
+  if (b.getScope().depth > 0)
+    return nullptr;
+  b.getFunction().usesStack = true;
+  return buildFill(b,
+                   memref::AllocaOp::create(b, getContiguousType(form),
+                                            getDynamicSizes(b, form)),
+                   form);
+}
+static const OpGenerator allocaOp("memref.alloca", {0.5, 5}, buildAlloca,
+                                  Origin::Stack, Level::Buffers);
+
+static Value buildGetGlobal(ProgramBuilder &b, const Form &form) {
+  if (!form.isStatic())
+    return nullptr;
+  MemRefType type = getContiguousType(form);
+  ImplicitLocOpBuilder atModule = b.atModuleStart();
+  auto global = memref::GlobalOp::create(
+      atModule, b.makeSymbolName("g"), b.getStringAttr("private"), type,
+      b.makeData(Form::tensor(form.element, form.dims).getType()),
+      /*constant=*/form.isFrozen, /*alignment=*/nullptr);
+  return castBuffer(b, memref::GetGlobalOp::create(b, type, global.getName()),
+                    form);
+}
+static const OpGenerator getGlobal("memref.get_global", {0.5, 3},
+                                   buildGetGlobal, Origin::Constant,
+                                   Level::Buffers);
+
+/// Grows or shrinks a buffer that nothing else has seen, and fills its end.
+static Value buildRealloc(ProgramBuilder &b, const Form &form) {
+  if (form.getRank() != 1 || !form.hasElements())
+    return nullptr;
+  b.limits.pinsAllocations = true;
+  const Dim &length = form.dims[0];
+  Dim oldLength = (length.size + drawTruths(b) * 2 - 1).atLeast(1);
+  Value old = buildFilled(b, form.withDims({oldLength}).asBuffer());
+  Value resized = memref::ReallocOp::create(
+      b, getContiguousType(form), old,
+      length.isDynamic ? getIndex(b, length.size) : Value());
+  Value last = getIndex(b, length.size - 1);
+  memref::StoreOp::create(b, b.obtainScalar(form.element), resized, last);
+  return castBuffer(b, resized, form);
+}
+static const OpGenerator reallocOp("memref.realloc", {0.25, 4}, buildRealloc,
+                                   Origin::Computed, Level::Buffers);
+
+static bool buildLoad(ProgramBuilder &b) {
+  b.defineScalar(buildRead(b, b.pickShaped()));
+  return true;
+}
+static const OpGenerator load("memref.load", {1, 3}, buildLoad, Level::Buffers);
+
+static bool buildStore(ProgramBuilder &b) {
+  Value buffer = b.pickShaped(
+      [](const Form &form) { return form.hasElements() && !form.isFrozen; });
+  if (!buffer)
+    return false;
+  Fact &fact = b.getFact(buffer);
+  memref::StoreOp::create(b, b.obtainScalar(fact.form.element), buffer,
+                          drawPosition(b, fact.form));
+  fact.isStale = true;
+  return true;
+}
+static const OpGenerator store("memref.store", {0.9, 6}, buildStore,
+                               Level::Buffers);
+
+/// Copies into a new buffer, since any old one might overlap the source.
+static bool buildCopy(ProgramBuilder &b) {
+  Value source = b.pickShaped();
+  const Form &form = b.getForm(source);
+  Value target = buildUndefined(b, form);
+  memref::CopyOp::create(b, source, target);
+  b.define(castBuffer(b, target, form), form);
+  return true;
+}
+static const OpGenerator copy("memref.copy", {0.6, 3}, buildCopy,
+                              Level::Buffers);
+
+static bool buildSubView(ProgramBuilder &b) {
+  Value whole = b.pickShaped([](const Form &form) { return canSlice(form); });
+  if (!whole)
+    return false;
+  defineSlice(b, whole, drawSlice(b, b.getForm(whole)));
+  return true;
+}
+static const OpGenerator subView("memref.subview", {0.6, 4}, buildSubView,
+                                 Level::Buffers);
+
+static bool buildCast(ProgramBuilder &b) {
+  Value source = b.pickShaped([](const Form &form) { return !form.isStrided; });
+  if (!source)
+    return false;
+  Form form = b.getForm(source).asBuffer(/*strided=*/true);
+  b.defineView(castBuffer(b, source, form), source, form).origin = Origin::Cast;
+  return true;
+}
+static const OpGenerator castOp("memref.cast", {0.4, 2}, buildCast,
+                                Level::Buffers);
+
+/// Lends a buffer that the program frees itself to a few statements.
+static bool buildManualDeallocation(ProgramBuilder &b) {
+  if (!b.canNest())
+    return false;
+  b.limits.pinsAllocations = true;
+  auto markManual = [&](Operation *op) {
+    op->setAttr(bufferization::BufferizationDialect::kManualDeallocation,
+                b.getUnitAttr());
+  };
+  Form form = b.choices.among(b.pool);
+  Value storage = buildUndefined(b, form);
+  markManual(storage.getDefiningOp());
+  Value digest;
+  {
+    Scope scope(b, nullptr);
+    Value lent = buildFill(b, storage, form);
+    b.addStatement(b.define(lent, form).value);
+    b.addStatements(2);
+    digest = buildDigest(b);
+  }
+  markManual(memref::DeallocOp::create(b, storage));
+  b.defineScalar(digest);
+  return true;
+}
+static const OpGenerator manualDeallocation("manual-deallocation", {0.25, 3},
+                                            buildManualDeallocation,
+                                            Level::Buffers);
+
+/// Deallocation rebuilds region ops, even those with nothing to free.
+static bool buildScalarRegion(ProgramBuilder &b) {
+  Type type = b.getI32Type();
+  auto branch = scf::IfOp::create(b, type, drawCondition(b));
+  for (Region &region : branch->getRegions()) {
+    Scope scope(b, &region.emplaceBlock());
+    scf::YieldOp::create(b, b.obtainScalar(type));
+  }
+  b.defineScalar(branch.getResult(0));
+  return true;
+}
+static const OpGenerator scalarRegion("region-without-buffers", {0.15, 2},
+                                      buildScalarRegion, Level::Both);

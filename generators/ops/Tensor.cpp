@@ -1,0 +1,150 @@
+// Generators for the ops of the tensor dialect that make, read and write
+// elements.
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "generators/Digest.h"
+#include "generators/OpGenerator.h"
+#include "generators/Passing.h"
+
+using namespace bufsmith;
+using namespace mlir;
+
+/// Ops that enlarge a tensor leave larger ones alone.
+constexpr int64_t maxGrowingElements = 12;
+
+static bool canGrow(const Form &form) {
+  return form.getRank() > 0 &&
+         form.getNumElements().max() <= maxGrowingElements;
+}
+
+static bool buildEmpty(ProgramBuilder &b) {
+  Form form = b.choices.among(b.pool);
+  b.define(buildUndefined(b, form), form).isDefined = false;
+  return true;
+}
+static const OpGenerator empty("tensor.empty", {0.4, 2}, buildEmpty);
+
+static Value buildFromElements(ProgramBuilder &b, const Form &form) {
+  if (!form.isStatic() || form.getNumElements().max() > 6)
+    return nullptr;
+  SmallVector<Value> elements;
+  for (int64_t i = 0; i < form.getNumElements()[0]; ++i)
+    elements.push_back(i < 3 ? b.obtainScalar(form.element) : elements[i % 3]);
+  return tensor::FromElementsOp::create(b, form.getType(), elements);
+}
+static const OpGenerator fromElements("tensor.from_elements", {0.7, 4},
+                                      buildFromElements, Origin::Computed);
+
+static Value buildSplat(ProgramBuilder &b, const Form &form) {
+  return tensor::SplatOp::create(b, b.obtainScalar(form.element),
+                                 form.getType(), getDynamicSizes(b, form));
+}
+static const OpGenerator splat("tensor.splat", {0.4, 2}, buildSplat,
+                               Origin::Computed);
+
+/// Fills the region of an op that computes an element of `form` from indices.
+static void buildIndexedBody(ProgramBuilder &b, Region &region,
+                             const Form &form, bool usesIndices) {
+  Block *body = addBlock(
+      b, region,
+      SmallVector<Form>(form.getRank(), Form::scalar(b.getIndexType())));
+  Scope scope(b, body,
+              {.trips = form.getNumElements().max(), .isParallel = true});
+  for (auto [index, dim] : llvm::zip(body->getArguments(), form.dims))
+    defineIndex(b, {index, 0, (dim.size - 1).atLeast(0)});
+  ValueRange terms = body->getArguments().take_back(usesIndices ? 1 : 0);
+  tensor::YieldOp::create(b, buildElement(b, terms, form.element));
+}
+
+static Value buildGenerate(ProgramBuilder &b, const Form &form) {
+  auto op =
+      tensor::GenerateOp::create(b, form.getType(), getDynamicSizes(b, form));
+  buildIndexedBody(b, op.getBody(), form, /*usesIndices=*/true);
+  return op;
+}
+static const OpGenerator generate("tensor.generate", {0.3, 2}, buildGenerate,
+                                  Origin::Computed);
+
+static bool buildPad(ProgramBuilder &b) {
+  Value source = b.pickShaped(canGrow);
+  if (!source)
+    return false;
+  Form form = b.getForm(source);
+  SmallVector<OpFoldResult> low, high;
+  for (Dim &dim : form.dims) {
+    for (SmallVector<OpFoldResult> *side : {&low, &high}) {
+      Dim padding = b.choices.chance(0.15)
+                        ? drawTruths(b)
+                        : PerInput(b.choices.chance(0.7 / form.getRank()));
+      side->push_back(getSize(b, padding));
+      dim = {dim.size + padding.size, dim.isDynamic || padding.isDynamic};
+    }
+  }
+  auto op = tensor::PadOp::create(b, form.getType(), source, low, high,
+                                  /*nofold=*/b.choices.chance(0.3));
+  buildIndexedBody(b, op.getRegion(), form, b.choices.chance(0.3));
+  b.define(op, form);
+  return true;
+}
+static const OpGenerator pad("tensor.pad", {0.2, 2}, buildPad);
+
+static bool buildConcat(ProgramBuilder &b) {
+  Value first = b.pickShaped(canGrow);
+  if (!first)
+    return false;
+  Form form = b.getForm(first);
+  unsigned axis = b.choices.below(form.getRank());
+  Value second = b.pick([&](const Fact &fact) {
+    if (fact.form.getRank() != form.getRank() || !canGrow(fact.form))
+      return false;
+    Form aligned = fact.form;
+    aligned.dims[axis] = form.dims[axis];
+    return aligned == form;
+  });
+  if (!second)
+    second = first;
+  const Dim &added = b.getForm(second).dims[axis];
+  Dim &dim = form.dims[axis];
+  dim = {dim.size + added.size, dim.isDynamic || added.isDynamic};
+  b.define(tensor::ConcatOp::create(b, form.getType(), axis,
+                                    ValueRange{first, second}),
+           form);
+  return true;
+}
+static const OpGenerator concat("tensor.concat", {0.2, 2}, buildConcat);
+
+static bool buildExtract(ProgramBuilder &b) {
+  Value source = b.pickWithElements();
+  if (!source)
+    return false;
+  b.defineScalar(buildElementRead(b, source));
+  return true;
+}
+static const OpGenerator extract("tensor.extract", {0.9, 4}, buildExtract);
+
+static bool buildInsert(ProgramBuilder &b) {
+  Value destination = b.pickWithElements();
+  if (!destination)
+    return false;
+  const Form &form = b.getForm(destination);
+  b.defineUpdate(tensor::InsertOp::create(b, b.obtainScalar(form.element),
+                                          destination, drawPosition(b, form)),
+                 destination);
+  return true;
+}
+static const OpGenerator insert("tensor.insert", {0.9, 12}, buildInsert);
+
+static bool buildDim(ProgramBuilder &b) {
+  Value source = b.pickAny([](const Fact &fact) {
+    return fact.form.isTensor() && !fact.form.isStatic();
+  });
+  if (!source)
+    return false;
+  const Form &form = b.getForm(source);
+  unsigned axis = b.choices.below(form.getRank());
+  Value size = tensor::DimOp::create(b, source, getIndexConstant(b, axis));
+  defineIndex(b, {size, form.dims[axis].size, form.dims[axis].size});
+  b.defineScalar(size);
+  return true;
+}
+static const OpGenerator dimOp("tensor.dim", {0.5, 2}, buildDim);
