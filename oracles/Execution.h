@@ -40,6 +40,9 @@ struct Call {
   ResultOwnership ownership = ResultOwnership::Any;
   /// Passed to `place` for the memref arguments.
   bool scatter = false;
+  /// Bufferization has run, so `to_buffer` gives the very buffer of a tensor
+  /// that has one. Before that, it behaves as a copy.
+  bool bufferized = false;
 };
 
 /// Why a run went wrong.

@@ -18,6 +18,10 @@ struct InterpreterOptions {
   /// Called after each op that gives a scalar or vector result, and for each
   /// branch condition or loop bound with the op that uses it. Slows the run.
   llvm::function_ref<void(mlir::Operation *, const Datum &)> onValue;
+  /// Called whenever control enters a block.
+  llvm::function_ref<void(mlir::Block *)> onBlock;
+  /// Called for each `i1` that an op branches on, or that picks a shaped value.
+  llvm::function_ref<void(mlir::Operation *, bool)> onChoice;
 };
 
 /// Prepares `entry` and what it calls once, for any number of runs. The IR must

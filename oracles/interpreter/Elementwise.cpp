@@ -1,0 +1,76 @@
+// Maps a kernel over scalar or shaped operands.
+
+#include "oracles/interpreter/Elementwise.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+
+namespace bufsmith::interpreter {
+
+static Element applyKernel(const Kernel &kernel, bool seesUndefined,
+                           const Scalars &scalars) {
+  if (!seesUndefined)
+    for (const Element &operand : scalars.operands)
+      if (!operand.defined)
+        return scalars.undefined();
+  return kernel(scalars);
+}
+
+static void mapOverViews(Machine &m, Operation *op, const Kernel &kernel,
+                         bool seesUndefined, const View &first) {
+  SmallVector<Element, 3> operands(op->getNumOperands());
+  for (unsigned i = 0; i < operands.size(); ++i)
+    if (m.operand(i).isShaped())
+      m.requireShape(m.operand(i).view().sizes, first.sizes);
+  Type operandType = getElementTypeOrSelf(op->getOperand(0));
+  for (OpResult result : op->getResults()) {
+    unsigned number = result.getResultNumber();
+    Type type = getElementTypeOrSelf(result);
+    auto compute = [&](ArrayRef<int64_t> at) {
+      for (unsigned i = 0; i < operands.size(); ++i) {
+        const Slot &slot = m.operand(i);
+        operands[i] = slot.isShaped() ? m.load(slot.view(), at) : slot.scalar();
+      }
+      return applyKernel(kernel, seesUndefined,
+                         {m, op, operands, operandType, type, number});
+    };
+    m.give(m.generate(type, first.sizes, compute), number);
+  }
+}
+
+static Action makeAction(Kernel kernel, bool seesUndefined) {
+  return
+      [kernel = std::move(kernel), seesUndefined](Machine &m, Operation *op) {
+        SmallVector<Element, 3> operands;
+        for (unsigned i = 0, count = op->getNumOperands(); i < count; ++i) {
+          const Slot &slot = m.operand(i);
+          if (slot.isShaped())
+            return mapOverViews(m, op, kernel, seesUndefined, slot.view());
+          operands.push_back(slot.scalar());
+        }
+        Type operandType = op->getOperand(0).getType();
+        for (unsigned i = 0, count = op->getNumResults(); i < count; ++i)
+          m.give(applyKernel(kernel, seesUndefined,
+                             {m, op, operands, operandType,
+                              op->getResult(i).getType(), i}),
+                 i);
+      };
+}
+
+Action elementwise(Kernel kernel) {
+  return makeAction(std::move(kernel), /*seesUndefined=*/false);
+}
+
+Action elementwise(RealFunction function) {
+  return elementwiseOnUndefined(
+      [function = std::move(function)](const Scalars &s) {
+        return function(s.operands, s.operandType, s.resultType);
+      });
+}
+
+Action elementwiseOnUndefined(Kernel kernel) {
+  return makeAction(std::move(kernel), /*seesUndefined=*/true);
+}
+
+} // namespace bufsmith::interpreter

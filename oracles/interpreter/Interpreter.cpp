@@ -1,0 +1,142 @@
+// Plays the caller of an entry: supplies its arguments, collects its results,
+// and holds it to the ownership rules.
+
+#include "oracles/interpreter/Interpreter.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "oracles/interpreter/Machine.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using namespace bufsmith;
+using namespace bufsmith::interpreter;
+using llvm::formatv;
+
+struct Interpreter::Impl {
+  func::FuncOp entry;
+  Program program;
+};
+
+Interpreter::Interpreter(func::FuncOp entry) : impl(new Impl{entry}) {}
+Interpreter::~Interpreter() = default;
+
+static Slot supplyArgument(Machine &m, const Argument &argument, Type type,
+                           bool scatter) {
+  const Datum &datum = argument.value;
+  auto shaped = dyn_cast<ShapedType>(type);
+  if (!isRepresentable(type))
+    m.failOnType(type);
+  else if (datum.elementType != getElementTypeOrSelf(type) ||
+           datum.isShaped != static_cast<bool>(shaped) ||
+           (shaped && shaped.hasRank() &&
+            failed(verifyCompatibleShape(datum.shape, shaped.getShape()))))
+    m.fail(Verdict::Unsupported,
+           formatv("has an input that is no value of type {0}", type));
+  if (m.failed())
+    return {};
+  if (!shaped)
+    return datum.elements.front();
+
+  View view = m.allocateAs(shaped, datum.shape, Storage::Argument, scatter);
+  const Element *next = datum.elements.data();
+  m.forEachIndex(view.sizes, [&](ArrayRef<int64_t> at) {
+    view.buffer->cells[view.position(at)] = *next++;
+  });
+  view.buffer->readOnly = argument.readOnly;
+  return view;
+}
+
+/// Removes the trailing flags from `results`, and returns them.
+static Slots takeOwnershipFlags(Machine &m, Slots &results, TypeRange types) {
+  size_t count = llvm::count_if(types, llvm::IsaPred<BaseMemRefType>);
+  if (2 * count > types.size() ||
+      !llvm::all_of(types.take_back(count),
+                    [](Type type) { return type.isInteger(1); })) {
+    m.fail(Verdict::AbiViolation,
+           "does not get an ownership flag for each memref result");
+    return {};
+  }
+  Slots flags(ArrayRef(results).take_back(count));
+  results.pop_back_n(count);
+  if (llvm::any_of(flags, [](Slot &flag) { return !flag.scalar().defined; }))
+    m.fail(Verdict::AbiViolation, "gets an undefined ownership flag");
+  return flags;
+}
+
+static void collectResults(Machine &m, Slots &results, TypeRange types,
+                           ResultOwnership ownership) {
+  Slots flags;
+  if (ownership == ResultOwnership::Flagged)
+    flags = takeOwnershipFlags(m, results, types);
+  const Slot *nextFlag = flags.begin();
+
+  llvm::SmallSetVector<Buffer *, 4> owned;
+  for (auto [number, result] : llvm::enumerate(results)) {
+    if (m.failed())
+      return;
+    if (!result.isShaped())
+      continue;
+    Buffer &buffer = *result.view().buffer;
+    bool mustOwn =
+        ownership != ResultOwnership::Any && isa<BaseMemRefType>(types[number]);
+    if (mustOwn && nextFlag != flags.end() &&
+        (nextFlag++)->scalar().bits.isZero())
+      continue;
+    if (buffer.storage == Storage::Heap)
+      owned.insert(&buffer);
+    else if (mustOwn)
+      m.fail(Verdict::AbiViolation,
+             formatv("must free result {0}, which {1}", number,
+                     buffer.storage == Storage::Argument
+                         ? "shares its allocation with an argument"
+                         : "is not on the heap"),
+             buffer);
+  }
+  for (auto [result, type] : llvm::zip(results, types))
+    m.observation.results.push_back(m.toDatum(result, type));
+  for (Buffer *buffer : owned)
+    m.free(*buffer);
+}
+
+static std::optional<Fault> findLeak(Machine &m) {
+  for (const auto &[op, value] : m.statics)
+    if (value.isShaped())
+      m.heap.erase(value.view().buffer->address);
+  if (m.heap.empty())
+    return std::nullopt;
+  Operation *op = m.heap.begin()->second->allocatingOp;
+  std::string detail = "a buffer from " + describe(op) + " is never freed";
+  if (m.heap.size() > 1)
+    detail += formatv(", the first of {0}", m.heap.size());
+  return Fault{.verdict = Verdict::Leak, .detail = detail, .allocatingOp = op};
+}
+
+static void runEntry(Machine &m, func::FuncOp entry, const Call &call) {
+  TypeRange types = entry.getArgumentTypes();
+  if (entry.isExternal())
+    return m.fail(Verdict::Unsupported, "calls a function without a body");
+  if (call.arguments.size() != types.size())
+    return m.fail(Verdict::Unsupported,
+                  formatv("has {0} inputs for {1} arguments",
+                          call.arguments.size(), types.size()));
+  Slots arguments;
+  for (auto [argument, type] : llvm::zip(call.arguments, types))
+    arguments.push_back(supplyArgument(m, argument, type, call.scatter));
+
+  Slots values = arguments;
+  if (!m.call(entry.getBody(), values))
+    return;
+  for (auto [argument, type] : llvm::zip(arguments, types))
+    m.observation.arguments.push_back(m.toDatum(argument, type));
+  collectResults(m, values, entry.getResultTypes(), call.ownership);
+  if (!m.failed())
+    m.observation.leak = findLeak(m);
+}
+
+Observation Interpreter::run(const Call &call,
+                             const InterpreterOptions &options) {
+  Machine m(impl->program, options, call.bufferized);
+  runEntry(m, impl->entry, call);
+  return std::move(m.observation);
+}
