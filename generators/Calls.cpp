@@ -9,7 +9,7 @@ using bufferization::BufferizationDialect;
 
 static const Passing returnPassing(
     "return",
-    {.twice = 0.05, .constant = 0.05, .view = 0.5, .cast = 0.15, .outer = 1});
+    {.twice = 0.07, .constant = 0.07, .view = 0.5, .cast = 0.08, .outer = 1});
 static const Feature readOnlyArgument("read-only-argument", {0.25, 0.5});
 static const Feature fixedLayout("fixed-layout-argument", {0.1, 0.5});
 

@@ -10,6 +10,7 @@ using namespace bufsmith;
 using namespace mlir;
 
 static const Feature returnStale("result-after-write", {0.7, 0.35});
+static const Feature returnTwice("result-twice", {0.05, 0.3});
 
 constexpr size_t maxResults = 10;
 
@@ -17,9 +18,9 @@ constexpr size_t maxResults = 10;
 static int64_t drawBudget(Choices &choices, const GeneratorOptions &options) {
   Choices::Record record(choices, 1);
   if (options.size)
-    return options.size * 0.85;
+    return options.size;
   double fraction = choices.fraction();
-  return 10 + 45 * fraction + 110 * std::pow(fraction, 9);
+  return 10 + 50 * fraction + 105 * std::pow(fraction, 9);
 }
 
 /// Returns what nothing has observed, and some old values that a write in place
@@ -35,7 +36,7 @@ static void returnFromEntry(ProgramBuilder &b) {
   };
   double directShare = b.choices.among({0.3, 0.8, 1.0});
   for (const Fact *fact : llvm::to_vector(b.getScope().getOpenValues())) {
-    if (values.size() == maxResults)
+    if (values.size() >= maxResults)
       break;
     if (!isUnobserved(*fact) && !(fact->isStale && b.swarm.takes(returnStale)))
       continue;
@@ -44,6 +45,8 @@ static void returnFromEntry(ProgramBuilder &b) {
     if (!fact->form.isShaped() ||
         (!entry.mayBeOnStack(*fact) && b.choices.chance(share))) {
       add(fact->value, fact->form);
+      if (fact->form.isTensor() && b.swarm.takes(returnTwice))
+        add(fact->value, fact->form);
     } else {
       Value scalar = buildRead(b, fact->value);
       add(scalar, Form::scalar(scalar.getType()));

@@ -33,6 +33,12 @@ Value bufsmith::buildFilled(ProgramBuilder &b, const Form &form) {
   return buildFill(b, buildUndefined(b, form), form);
 }
 
+Value bufsmith::buildElementWrite(ProgramBuilder &b, Value tensor) {
+  const Form &form = b.getForm(tensor);
+  return tensor::InsertOp::create(b, b.obtainScalar(form.element), tensor,
+                                  drawPosition(b, form));
+}
+
 Value bufsmith::castBuffer(ProgramBuilder &b, Value buffer, const Form &form) {
   Type type = form.getType();
   if (buffer.getType() == type)

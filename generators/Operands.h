@@ -12,6 +12,8 @@ mlir::Value buildUndefined(ProgramBuilder &b, const Form &form);
 /// Gives every element of `storage` a value, and returns it in `form`.
 mlir::Value buildFill(ProgramBuilder &b, mlir::Value storage, const Form &form);
 mlir::Value buildFilled(ProgramBuilder &b, const Form &form);
+/// A `tensor.insert` into `tensor`, which must have elements.
+mlir::Value buildElementWrite(ProgramBuilder &b, mlir::Value tensor);
 /// Casts `buffer` to the layout of `form`, if it has another.
 mlir::Value castBuffer(ProgramBuilder &b, mlir::Value buffer, const Form &form);
 

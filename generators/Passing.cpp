@@ -8,7 +8,7 @@ using namespace mlir;
 const Passing bufsmith::yieldPassing("yield", {});
 const Passing bufsmith::loopInitPassing("loop-init", {});
 const Passing bufsmith::loopYieldPassing("loop-yield",
-                                         {.twice = 0.05, .outer = 0.4});
+                                         {.twice = 0.08, .outer = 0.4});
 
 static const Feature scalarResults("region-without-shaped-result", {0.4, 0.25});
 
@@ -25,12 +25,17 @@ Block *bufsmith::addBlock(ProgramBuilder &b, Region &region,
   return &block;
 }
 
+/// The fewer programs have a role, the more they insist on it.
+static Odds getOdds(double share) {
+  return {share, std::min(0.03 / share, 0.5)};
+}
+
 Passing::Passing(StringRef site, Shares shares)
     : twice((site + "-twice").str(), {shares.twice, 0.5}),
-      constant((site + "-constant").str(), {shares.constant}),
-      view((site + "-view").str(), {shares.view}),
-      cast((site + "-cast").str(), {shares.cast}),
-      argument((site + "-argument").str(), {shares.argument}),
+      constant((site + "-constant").str(), getOdds(shares.constant)),
+      view((site + "-view").str(), getOdds(shares.view)),
+      cast((site + "-cast").str(), getOdds(shares.cast)),
+      argument((site + "-argument").str(), getOdds(shares.argument)),
       outer((site + "-outer").str(), {shares.outer}) {}
 
 const Feature *Passing::getRole(Origin origin) const {
@@ -67,19 +72,24 @@ Value Passing::pickOrMake(ProgramBuilder &b, const Form *form,
   };
   unsigned depth = b.getScope().depth;
   bool allowsOuter = b.swarm.allows(outer) && b.choices.chance(0.7);
+  Form newForm = form ? *form : b.choices.among(b.pool);
+  auto canMake = [&](Origin origin) {
+    return allowsOrigin(origin) && fits({nullptr, newForm, origin});
+  };
   Value value;
-  if (b.choices.chance(0.92))
+  for (Origin wanted : {Origin::Constant, Origin::Cast, Origin::View})
+    if (!value && canMake(wanted) &&
+        b.choices.chance(b.swarm.getRate(*getRole(wanted))))
+      value =
+          b.tryToMake(newForm, [&](Origin origin) { return origin == wanted; });
+  if (!value && b.choices.chance(0.92))
     value = b.pick([&](const Fact &fact) {
       return fits(fact) && allowsOrigin(fact.origin) &&
              (allowsOuter || fact.depth == depth) &&
              !llvm::is_contained(others, fact.value);
     });
-  if (!value) {
-    Form newForm = form ? *form : b.choices.among(b.pool);
-    value = b.makeNew(newForm, [&](Origin origin) {
-      return allowsOrigin(origin) && fits({nullptr, newForm, origin});
-    });
-  }
+  if (!value)
+    value = b.makeNew(newForm, canMake);
 
   Fact &fact = b.getFact(value);
   fact.isStale = true;
@@ -106,7 +116,8 @@ SmallVector<Value> Passing::pass(ProgramBuilder &b, ArrayRef<Form> forms,
 
 Bundle Passing::choose(ProgramBuilder &b, unsigned most, Filter filter) const {
   Bundle bundle;
-  for (int count = b.choices.between(1, most); count > 0; --count) {
+  unsigned least = b.swarm.allows(twice) && b.choices.chance(0.5) ? 2 : 1;
+  for (int count = b.choices.between(least, most); count > 0; --count) {
     bundle.values.push_back(pickOrMake(b, nullptr, bundle.values, filter));
     bundle.forms.push_back(b.getForm(bundle.values.back()));
   }
@@ -148,7 +159,7 @@ Bundle bufsmith::chooseLoopInits(ProgramBuilder &b) {
   Bundle inits;
   if (!b.swarm.takes(scalarResults))
     inits = loopInitPassing.choose(b, b.choices.among({2, 2, 3}));
-  if (inits.values.empty() || b.choices.chance(0.6)) {
+  if (inits.values.empty() || b.choices.chance(0.75)) {
     inits.forms.push_back(getDigestForm(b));
     inits.values.push_back(b.obtain(inits.forms.back()));
   }

@@ -39,7 +39,7 @@ public:
   /// One value of a shaped form, to go with `others`.
   mlir::Value passOne(ProgramBuilder &b, const Form &form,
                       mlir::ValueRange others, Filter filter = nullptr) const;
-  /// One to `most` shaped values of any form.
+  /// Up to `most` shaped values of any form. `most` is at least two.
   Bundle choose(ProgramBuilder &b, unsigned most,
                 Filter filter = nullptr) const;
   /// As `choose`, and often with the digest of the current scope. Now and then

@@ -18,8 +18,8 @@ static const Feature fuzzerOrder("analysis-heuristic-fuzzer", {1, 0.55});
 static const Feature otherOrder("analysis-heuristic-other", {1, 0.7});
 static const Feature copyBeforeWrite("copy-before-write", {0.15, 0.4});
 static const Feature skipAnalysis("no-analysis-func-filter", {0.1, 0.4});
-static const Feature unanalysedCalls("calls-without-analysis", {0.06, 2});
-static const Feature identityLayout("identity-layout-map", {0.6, 0.4});
+static const Feature unanalysedCalls("calls-without-analysis", {0.1, 1});
+static const Feature identityLayout("identity-layout-map", {0.75, 0.35});
 static const Feature dynamicLayout("fully-dynamic-layout-map", {0.4, 0.3});
 static const Feature unknownLayout("unknown-type-conversion", {0.2, 0.5});
 static const Feature noBoundaries("no-function-boundaries", {0.15, 0.35});
@@ -28,9 +28,9 @@ static const Feature noLoopAllocations("no-allocs-from-loops", {1, 0.5});
 static const Feature hoisting("buffer-hoisting", {0.3, 0.4});
 static const Feature loopHoisting("buffer-loop-hoisting", {0.3, 0.4});
 static const Feature dropResults("drop-equivalent-buffer-results", {0.3, 0.4});
-static const Feature outParams("buffer-results-to-out-params", {0.25, 0.6});
-static const Feature hoistOutParams("hoist-static-allocs", {0.6, 0.6});
-static const Feature publicOutParams("modify-public-functions", {0.2, 0.5});
+static const Feature outParams("buffer-results-to-out-params", {0.6, 0.8});
+static const Feature hoistOutParams("hoist-static-allocs", {0.8, 0.6});
+static const Feature publicOutParams("modify-public-functions", {0.1, 0.5});
 static const Feature promotion("promote-buffers-to-stack", {0.25, 0.4});
 static const Feature canonicalizeBuffers("canonicalize-buffers", {0.3, 0.3});
 static const Feature noDeallocation("no-deallocation", {1, 2});
@@ -61,7 +61,7 @@ public:
 private:
   Head getDefaultHead();
   Head drawHead();
-  void drawAnalysis(Words &options);
+  void drawAnalysis(const Head &head, Words &options);
   void drawBufferPasses(const Head &head, Words &passes);
   void drawDeallocation(Words &passes);
   void addTail(const Head &head);
@@ -102,14 +102,13 @@ Head PipelineDrawer::getDefaultHead() {
   return {{withOptions("one-shot-bufferize", options)}};
 }
 
-void PipelineDrawer::drawAnalysis(Words &options) {
+void PipelineDrawer::drawAnalysis(const Head &head, Words &options) {
   auto takesWithoutAnalysis = [&](const Feature &feature, Operation *op) {
     if (limits.needsAnalysis || !swarm.allows(feature))
       return false;
-    if (!hasCalls(op))
-      return swarm.takes(feature);
-    return swarm.allows(unanalysedCalls) && swarm.takes(feature) &&
-           (swarm.noteUse(unanalysedCalls), true);
+    if (hasCalls(op) && !swarm.takes(unanalysedCalls))
+      return false;
+    return swarm.takes(feature);
   };
   if (takesWithoutAnalysis(copyBeforeWrite, module)) {
     options.emplace_back("copy-before-write");
@@ -117,7 +116,8 @@ void PipelineDrawer::drawAnalysis(Words &options) {
   }
   func::FuncOp function =
       choices.among(llvm::to_vector(module.getOps<func::FuncOp>()));
-  if (!function.isExternal() && takesWithoutAnalysis(skipAnalysis, function))
+  if (head.hasBoundaries && !function.isExternal() &&
+      takesWithoutAnalysis(skipAnalysis, function))
     options.push_back(("no-analysis-func-filter=" + function.getName()).str());
 
   if (swarm.takes(fuzzerOrder))
@@ -161,7 +161,7 @@ Head PipelineDrawer::drawHead() {
   }
   if (limits.needsLoopAllocations || !swarm.takes(noLoopAllocations))
     options.emplace_back("allow-return-allocs-from-loops");
-  drawAnalysis(options);
+  drawAnalysis(head, options);
   head.passes.push_back(withOptions("one-shot-bufferize", options));
   return head;
 }

@@ -185,17 +185,26 @@ Value ProgramBuilder::obtain(const Form &form) {
 
 Value ProgramBuilder::makeNew(const Form &form,
                               function_ref<bool(Origin)> allows) {
-  for (unsigned i = 0; i < maxAttempts && !sources.weights.empty(); ++i) {
-    const OpGenerator &generator =
-        *sources.generators[choices.weighted(sources.weights)];
-    if (allows && !allows(generator.origin))
-      continue;
+  Value value = tryToMake(form, allows);
+  return value ? value : define(buildFilled(*this, form), form).value;
+}
+
+Value ProgramBuilder::tryToMake(const Form &form,
+                                function_ref<bool(Origin)> allows) {
+  SmallVector<double, 16> weights;
+  for (auto [generator, weight] :
+       llvm::zip(sources.generators, sources.weights))
+    weights.push_back(!allows || allows(generator->origin) ? weight : 0);
+  while (llvm::sum_of(weights) > 0) {
+    size_t position = choices.weighted(weights);
+    const OpGenerator &generator = *sources.generators[position];
     if (Value value = generator.source(*this, form)) {
       swarm.noteUse(generator);
       return define(value, form, generator.origin).value;
     }
+    weights[position] = 0;
   }
-  return define(buildFilled(*this, form), form).value;
+  return nullptr;
 }
 
 Value ProgramBuilder::obtainScalar(Type type) {

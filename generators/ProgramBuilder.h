@@ -99,6 +99,9 @@ public:
   /// A new defined value of a shaped `form`.
   mlir::Value makeNew(const Form &form,
                       llvm::function_ref<bool(Origin)> allows = nullptr);
+  /// As `makeNew`, but null unless a source with an allowed origin obliges.
+  mlir::Value tryToMake(const Form &form,
+                        llvm::function_ref<bool(Origin)> allows);
   mlir::Value obtainScalar(mlir::Type type);
 
   mlir::Value addParameter(Form form, std::optional<PerInput> known = {});
@@ -124,6 +127,8 @@ public:
   const llvm::SmallVector<Form> pool;
   PipelineLimits limits;
   std::deque<Function> functions;
+  /// The mutable global that holds tensors of each type.
+  llvm::DenseMap<mlir::Type, mlir::Operation *> globals;
 
 private:
   friend class Scope;

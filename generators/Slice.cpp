@@ -153,7 +153,13 @@ Value bufsmith::buildUpdate(ProgramBuilder &b, Value part) {
     if (!b.hasBudget())
       break;
   }
-  if (latest == part && (!start.isDefined || b.choices.chance(0.8)))
-    return b.defineUpdate(buildFill(b, part, start.form), part).value;
-  return latest;
+  if (latest != part || (start.isDefined && b.choices.chance(0.2)))
+    return latest;
+  bool keepsRest =
+      start.isDefined && start.form.hasElements() && b.choices.chance(0.6);
+  return b
+      .defineUpdate(keepsRest ? buildElementWrite(b, part)
+                              : buildFill(b, part, start.form),
+                    part)
+      .value;
 }

@@ -38,7 +38,11 @@ static bool buildWriteThroughAlias(ProgramBuilder &b) {
   });
   if (other && b.choices.chance(0.3))
     std::swap(alias, other);
-  b.defineUpdate(buildFill(b, alias, b.getForm(alias)), alias);
+  const Form &written = b.getForm(alias);
+  b.defineUpdate(written.hasElements() && b.choices.chance(0.5)
+                     ? buildElementWrite(b, alias)
+                     : buildFill(b, alias, written),
+                 alias);
   if (other)
     b.defineScalar(buildRead(b, other));
   return true;

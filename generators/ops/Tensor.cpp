@@ -126,10 +126,7 @@ static bool buildInsert(ProgramBuilder &b) {
   Value destination = b.pickWithElements();
   if (!destination)
     return false;
-  const Form &form = b.getForm(destination);
-  b.defineUpdate(tensor::InsertOp::create(b, b.obtainScalar(form.element),
-                                          destination, drawPosition(b, form)),
-                 destination);
+  b.defineUpdate(buildElementWrite(b, destination), destination);
   return true;
 }
 static const OpGenerator insert("tensor.insert", {0.9, 12}, buildInsert);

@@ -128,21 +128,43 @@ static Fact &defineCast(ProgramBuilder &b, Value source, Value operand,
   return fact;
 }
 
-static bool buildCast(ProgramBuilder &b) {
-  auto isUniform = [](const Dim &dim) { return dim.size.isUniform(); };
-  Value source = pickViewed(
-      b, [&](const Form &form) { return llvm::any_of(form.dims, isUniform); });
-  if (!source)
-    return false;
-  Form form = b.getForm(source);
+static bool isUniform(const Dim &dim) { return dim.size.isUniform(); }
+
+static bool canCast(const Form &form) {
+  return llvm::any_of(form.dims, isUniform);
+}
+
+/// `form` with some static sizes made dynamic, or the other way round.
+static Form drawCastForm(ProgramBuilder &b, Form form) {
+
   bool isChanged = false;
   for (Dim &dim : llvm::make_filter_range(form.dims, isUniform))
     if (!std::exchange(isChanged, true) || b.choices.chance(0.5))
       dim.isDynamic = !dim.isDynamic;
-  defineCast(b, source, source, form);
+  return form;
+}
+
+static bool buildCast(ProgramBuilder &b) {
+  Value source = pickViewed(b, canCast);
+  if (!source)
+    return false;
+  defineCast(b, source, source, drawCastForm(b, b.getForm(source)));
   return true;
 }
 static const OpGenerator castOp("tensor.cast", {0.3, 4}, buildCast);
+
+static Value buildCastTo(ProgramBuilder &b, const Form &form) {
+  if (!canCast(form))
+    return nullptr;
+  Form from = drawCastForm(b, form);
+  Value source = b.pick([&](const Fact &fact) { return fact.form == from; });
+  if (!source)
+    source =
+        b.makeNew(from, [](Origin origin) { return origin != Origin::Cast; });
+  return tensor::CastOp::create(b, form.getType(), source);
+}
+static const OpGenerator castAsOperand("cast-as-operand", {0.6, 0.5},
+                                       buildCastTo, Origin::Cast);
 
 static Value buildUnranked(ProgramBuilder &b, Value source) {
   return tensor::CastOp::create(

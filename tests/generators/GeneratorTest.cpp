@@ -8,6 +8,7 @@
 
 #include <gmock/gmock.h>
 #include <random>
+#include <set>
 
 using namespace bufsmith;
 using namespace mlir;

@@ -24,6 +24,13 @@ protected:
     return count ? std::stoul(count) : 2000;
   }
 
+  /// All features but the one that a test registers.
+  static std::vector<llvm::StringRef> getShippedFeatures() {
+    std::vector<llvm::StringRef> names = getFeatureNames();
+    llvm::erase(names, "my.duplicate");
+    return names;
+  }
+
   static unsigned countOps(mlir::ModuleOp module) {
     unsigned count = 0;
     module.getBody()->walk([&](mlir::Operation *) { ++count; });

@@ -1,0 +1,99 @@
+// Generators for the bufferization dialect. The buffers that they make are seen
+// by no other op, which keeps the promises of `restrict` and `read_only`.
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "generators/OpGenerator.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+using namespace bufsmith;
+using namespace mlir;
+using namespace mlir::bufferization;
+
+static const Feature writtenBuffer("to-buffer-written", {0.4, 0.6});
+static const Feature intoBuffer("materialize-in-buffer", {0.5, 0.5});
+
+static Value buildAllocation(ProgramBuilder &b, const Form &form) {
+  return AllocTensorOp::create(b, cast<RankedTensorType>(form.getType()),
+                               getDynamicSizes(b, form));
+}
+
+static bool buildAllocTensor(ProgramBuilder &b) {
+  Value source = b.pickShaped();
+  const Form &form = b.getForm(source);
+  if (b.choices.chance(0.4))
+    b.define(buildAllocation(b, form), form).isDefined = false;
+  else
+    b.define(AllocTensorOp::create(b, cast<RankedTensorType>(form.getType()),
+                                   ValueRange(), source),
+             form);
+  return true;
+}
+static const OpGenerator allocTensor("bufferization.alloc_tensor", {0.2, 3},
+                                     buildAllocTensor);
+
+static bool buildDeallocTensor(ProgramBuilder &b) {
+  Value source = b.pickWithElements();
+  if (!source)
+    return false;
+  b.limits.refusesDeallocation = b.limits.pinsAllocations = true;
+  const Form &form = b.getForm(source);
+  Value copy = AllocTensorOp::create(b, cast<RankedTensorType>(form.getType()),
+                                     ValueRange(), source);
+  b.defineScalar(tensor::ExtractOp::create(b, copy, drawPosition(b, form)));
+  DeallocTensorOp::create(b, copy);
+  return true;
+}
+static const OpGenerator deallocTensor("bufferization.dealloc_tensor",
+                                       {0.015, 3}, buildDeallocTensor);
+
+static Value wrapBuffer(ProgramBuilder &b, Value buffer, const Form &form) {
+  return ToTensorOp::create(b, form.getType(), buffer, /*restrict=*/true,
+                            /*writable=*/b.choices.chance(0.6));
+}
+
+static Value buildToTensor(ProgramBuilder &b, const Form &form) {
+  return wrapBuffer(b, buildFilled(b, form.asBuffer()), form);
+}
+static const OpGenerator toTensor("bufferization.to_tensor", {0.1, 4},
+                                  buildToTensor, Origin::Computed);
+
+static bool buildToBuffer(ProgramBuilder &b) {
+  Value source = b.pickWithElements();
+  if (!source)
+    return false;
+  const Form &form = b.getForm(source);
+  bool isWritten = b.swarm.takes(writtenBuffer);
+  Value buffer =
+      ToBufferOp::create(b, form.asBuffer(/*strided=*/true).getType(), source,
+                         /*read_only=*/!isWritten);
+  if (isWritten) {
+    b.limits.needsAnalysis = b.getFact(source).isStale = true;
+    memref::StoreOp::create(b, b.obtainScalar(form.element), buffer,
+                            drawPosition(b, form));
+  }
+  b.defineScalar(memref::LoadOp::create(b, buffer, drawPosition(b, form)));
+  return true;
+}
+static const OpGenerator toBuffer("bufferization.to_buffer", {0.1, 3},
+                                  buildToBuffer);
+
+static bool buildMaterialize(ProgramBuilder &b) {
+  Value source = b.pickShaped();
+  const Form &form = b.getForm(source);
+  if (b.swarm.takes(intoBuffer)) {
+    Value buffer = buildUndefined(b, form.asBuffer());
+    MaterializeInDestinationOp::create(b, Type(), source, buffer,
+                                       /*restrict=*/false, /*writable=*/true);
+    b.define(wrapBuffer(b, buffer, form), form);
+    return true;
+  }
+  // The op is refused if anything else needs the old contents.
+  b.define(
+      MaterializeInDestinationOp::create(b, source, buildAllocation(b, form))
+          .getResult(),
+      form);
+  return true;
+}
+static const OpGenerator materialize("bufferization.materialize_in_destination",
+                                     {0.12, 3}, buildMaterialize);

@@ -1,0 +1,50 @@
+// Generators for the globals of the ml_program dialect.
+
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
+#include "generators/OpGenerator.h"
+
+using namespace bufsmith;
+using namespace mlir;
+
+/// The global that holds tensors of `form`, or null if it cannot be used here.
+static SymbolRefAttr getGlobal(ProgramBuilder &b, const Form &form) {
+  if (!form.isStatic() || b.getScope().isParallel)
+    return nullptr;
+  b.getFunction().touchesGlobals = true;
+  Type type = form.getType();
+  Operation *&global = b.globals[type];
+  if (!global) {
+    ImplicitLocOpBuilder atModule = b.atModuleStart();
+    global = ml_program::GlobalOp::create(atModule, b.makeSymbolName("g"), type,
+                                          /*is_mutable=*/true, b.makeData(type),
+                                          b.getStringAttr("private"));
+  }
+  return SymbolRefAttr::get(global);
+}
+
+static Value buildLoad(ProgramBuilder &b, const Form &form) {
+  SymbolRefAttr global = getGlobal(b, form);
+  if (!global)
+    return nullptr;
+  return ml_program::GlobalLoadOp::create(b, form.getType(), global);
+}
+static const OpGenerator load("ml_program.global_load", {0.05, 6}, buildLoad,
+                              Origin::Computed);
+
+/// A load beside the store makes it matter.
+static bool buildStore(ProgramBuilder &b) {
+  Value stored = b.pickShaped();
+  const Form &form = b.getForm(stored);
+  SymbolRefAttr global = getGlobal(b, form);
+  if (!global)
+    return false;
+  bool loadsFirst = b.choices.chance(0.4);
+  if (loadsFirst)
+    b.define(buildLoad(b, form), form);
+  ml_program::GlobalStoreOp::create(b, global, stored);
+  if (!loadsFirst)
+    b.define(buildLoad(b, form), form);
+  return true;
+}
+static const OpGenerator store("ml_program.global_store", {0.03, 4},
+                               buildStore);
