@@ -108,6 +108,10 @@ Indices loadIndices(Machine &m, const View &list) {
   return result;
 }
 
+bool isActive(Machine &m, const View *mask, ArrayRef<int64_t> indices) {
+  return !mask || m.index(m.load(*mask, indices)) != 0;
+}
+
 void assignIndices(Slots &values, ArrayRef<int64_t> indices) {
   values.clear();
   for (int64_t index : indices)

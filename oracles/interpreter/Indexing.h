@@ -26,6 +26,8 @@ View slice(Machine &m, const View &whole,
 View reshape(Machine &m, const View &source, llvm::ArrayRef<int64_t> shape);
 /// The elements of a one-dimensional view, as sizes or indices.
 Indices loadIndices(Machine &m, const View &list);
+/// Whether the lane at `indices` is on. A null `mask` has all lanes on.
+bool isActive(Machine &m, const View *mask, llvm::ArrayRef<int64_t> indices);
 /// Replaces `values` by one index value for each of `indices`.
 void assignIndices(Slots &values, llvm::ArrayRef<int64_t> indices);
 
