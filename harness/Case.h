@@ -6,6 +6,7 @@
 #include "oracles/Verdict.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
 
 #include <string>
 #include <vector>
@@ -32,10 +33,16 @@ struct Case {
 
   /// Why the header cannot be read; such a case is an error when judged.
   std::string headerError;
+  /// Why `EXPECT` cannot be read, which is an error for the gate alone.
+  std::string expectError;
 
   /// The text of a case file.
   std::string str() const;
 };
+
+llvm::json::Value toJSON(const Case &testCase);
+bool fromJSON(const llvm::json::Value &json, Case &testCase,
+              llvm::json::Path path);
 
 /// Splits a file's contents at `// -----` and reads each chunk's header.
 std::vector<Case> parseCases(llvm::StringRef contents, llvm::StringRef file);

@@ -8,6 +8,7 @@
 #include "harness/Outcome.h"
 #include "mlir/IR/DialectRegistry.h"
 
+#include <map>
 #include <memory>
 
 namespace bufsmith {
@@ -15,7 +16,7 @@ namespace bufsmith {
 enum class Engine {
   /// The interpreter alone.
   Interpreter,
-  /// The interpreter; the JIT too for findings, and for what it cannot run.
+  /// The interpreter, and the JIT for what it cannot run.
   Screen,
   /// Both engines on everything.
   Both,
@@ -46,6 +47,7 @@ struct Trial {
   Case program;
   /// The one entry to judge; empty for all.
   std::string entry;
+  /// Empty for the built-in variants that suit the program.
   std::vector<Variant> variants;
   Engine engine = Engine::Screen;
   /// Allows a pass less time, where a hang will be confirmed later.
@@ -84,6 +86,9 @@ public:
   /// Makes the next trial run in a fresh worker. The passes can corrupt their
   /// own heap, so only such a run confirms a finding.
   void replaceWorker();
+
+  /// The CPU seconds that workers have spent since the last call, by stage.
+  std::map<std::string, double> takeStageSeconds();
 
   const JudgeOptions &getOptions() const;
   /// For work on IR in this process, which must never run a pass.

@@ -1,0 +1,255 @@
+#include "harness/Program.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace bufsmith;
+using namespace mlir;
+using llvm::createStringError;
+using llvm::Expected;
+
+/// MLIR's parser, verifier and passes all recurse on nesting.
+static constexpr int maxNesting = 1000;
+
+static bool isNestedTooDeeply(StringRef text) {
+  int depth = 0;
+  for (size_t i = 0; i < text.size() && depth <= maxNesting; ++i) {
+    char c = text[i];
+    if (c == '"') {
+      for (++i; i < text.size() && text[i] != '"'; ++i)
+        i += text[i] == '\\';
+    } else if (c == '/' && text.substr(i).starts_with("//")) {
+      i = std::min(text.find('\n', i), text.size());
+    } else if (c == '(' || c == '[' || c == '{' || c == '<') {
+      ++depth;
+    } else if (c == ')' || c == ']' || c == '}' ||
+               (c == '>' && i > 0 && text[i - 1] != '-')) {
+      depth = std::max(depth - 1, 0);
+    }
+  }
+  return depth > maxNesting;
+}
+
+static void eraseTransformScripts(ModuleOp module) {
+  for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
+    auto nested = dyn_cast<ModuleOp>(op);
+    if (nested)
+      eraseTransformScripts(nested);
+    if (nested ? nested.getBody()->empty()
+               : op.getName().getDialectNamespace() == "transform" &&
+                     op.use_empty())
+      op.erase();
+  }
+}
+
+Expected<OwnedModule> bufsmith::parseProgram(const Case &testCase,
+                                             MLIRContext &context) {
+  std::string text = std::string(testCase.firstLine - 1, '\n') + testCase.ir;
+  if (!isBytecode(llvm::MemoryBufferRef(text, "")) && isNestedTooDeeply(text))
+    return createStringError(testCase.file + ": brackets nest more than " +
+                             Twine(maxNesting) + " deep");
+
+  std::string message;
+  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    if (!message.empty() ||
+        diagnostic.getSeverity() != DiagnosticSeverity::Error)
+      return;
+    llvm::raw_string_ostream os(message);
+    os << testCase.file;
+    if (auto at = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>())
+      if (at.getLine() && at.getFilename() == testCase.file)
+        os << ':' << at.getLine() << ':' << at.getColumn();
+    os << ": " << diagnostic;
+  });
+  OwnedModule module =
+      parseSourceString<ModuleOp>(text, &context, testCase.file);
+  if (!module)
+    return createStringError(message);
+
+  eraseTransformScripts(*module);
+  while (llvm::hasSingleElement(*module->getBody())) {
+    auto nested = dyn_cast<ModuleOp>(module->getBody()->front());
+    if (!nested)
+      break;
+    nested->remove();
+    module = nested;
+  }
+  return module;
+}
+
+static void forEachReference(Operation *root,
+                             function_ref<void(StringAttr)> callback) {
+  root->walk([&](Operation *op) {
+    op->getAttrDictionary().walk(
+        [&](SymbolRefAttr symbol) { callback(symbol.getRootReference()); });
+  });
+}
+
+std::vector<func::FuncOp> bufsmith::findEntries(ModuleOp module) {
+  auto main = module.lookupSymbol<func::FuncOp>("main");
+  if (main && !main.isExternal())
+    return {main};
+
+  DenseSet<StringAttr> called;
+  for (auto function : module.getOps<func::FuncOp>())
+    forEachReference(function, [&](StringAttr name) {
+      if (name != function.getSymNameAttr())
+        called.insert(name);
+    });
+  std::vector<func::FuncOp> entries;
+  for (auto function : module.getOps<func::FuncOp>())
+    if (!function.isExternal() && !called.contains(function.getSymNameAttr()))
+      entries.push_back(function);
+  return entries;
+}
+
+OwnedModule bufsmith::isolateEntry(func::FuncOp entry, SymbolTable &symbols) {
+  SetVector<Operation *> needed;
+  needed.insert(entry);
+  for (size_t i = 0; i < needed.size(); ++i)
+    forEachReference(needed[i], [&](StringAttr name) {
+      if (Operation *symbol = symbols.lookup(name))
+        needed.insert(symbol);
+    });
+  SmallVector<Operation *> ops = needed.takeVector();
+  llvm::sort(ops,
+             [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+
+  OwnedModule module = ModuleOp::create(entry->getParentOp()->getLoc());
+  for (Operation *op : ops)
+    module->push_back(op->clone());
+  return module;
+}
+
+Expected<Input> bufsmith::parseInput(StringRef line, func::FuncOp entry) {
+  auto fail = [&](const Twine &reason) {
+    return createStringError("INPUT '" + line.take_front(200) + "' " + reason);
+  };
+  if (isNestedTooDeeply(line))
+    return fail("is nested too deeply");
+  std::string message;
+  ScopedDiagnosticHandler handler(
+      entry.getContext(),
+      [&](Diagnostic &diagnostic) { message = diagnostic.str(); });
+  // `parseAttribute` prints its errors; as an op's attribute they come to us.
+  Block holder;
+  if (failed(parseSourceString(
+          ("module attributes {input.all = [" + line + "]} {}").str(), &holder,
+          entry.getContext())))
+    return fail("is not a list of attributes: " + message);
+  auto arguments = holder.front().getAttrOfType<ArrayAttr>("input.all");
+  if (arguments.size() != entry.getNumArguments())
+    return fail("has " + Twine(arguments.size()) + " values, but @" +
+                entry.getName() + " takes " + Twine(entry.getNumArguments()));
+
+  Input input;
+  for (auto [attribute, type] :
+       llvm::zip(arguments, entry.getArgumentTypes())) {
+    Expected<Datum> datum = Datum::fromAttribute(attribute, type);
+    if (!datum)
+      return fail("does not fit argument " + Twine(input.size()) + " of @" +
+                  entry.getName() + ": " + toString(datum.takeError()));
+    input.push_back(std::move(*datum));
+  }
+  return input;
+}
+
+std::string bufsmith::printInput(ArrayRef<Attribute> arguments) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  llvm::interleaveComma(arguments, os);
+  return text;
+}
+
+std::string bufsmith::printInput(const Input &input) {
+  return printInput(
+      llvm::map_to_vector(input, [](const Datum &datum) -> Attribute {
+        return datum.toAttribute();
+      }));
+}
+
+std::string bufsmith::printProgram(ModuleOp module) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  module.print(os, OpPrintingFlags().assumeVerified().useLocalScope());
+  StringRef body = StringRef(text).rtrim();
+  // Resources are printed only at the top level.
+  if (body.contains("dense_resource<")) {
+    text.clear();
+    module.print(os, OpPrintingFlags().assumeVerified());
+    return text;
+  }
+  if (!body.consume_front("module {\n") || !body.consume_back("}"))
+    return text + "\n";
+  std::string unwrapped;
+  for (StringRef line : llvm::split(body.rtrim(), '\n')) {
+    unwrapped += line.substr(2);
+    unwrapped += '\n';
+  }
+  return unwrapped;
+}
+
+unsigned bufsmith::countOps(ModuleOp module) {
+  unsigned count = 0;
+  module.getBody()->walk([&](Operation *) { ++count; });
+  return count;
+}
+
+namespace {
+class ProgramHasher {
+public:
+  void add(Operation *op) {
+    mix(op->getName().getAsOpaquePointer());
+    mix(op->getRawDictionaryAttrs().getAsOpaquePointer());
+    mix(op->hashProperties());
+    for (Value operand : op->getOperands())
+      mix(number(operand.getAsOpaquePointer()));
+    for (Block *successor : op->getSuccessors())
+      mix(number(successor));
+    for (Value result : op->getResults())
+      define(result);
+    for (Region &region : op->getRegions()) {
+      for (Block &block : region) {
+        mix(number(&block));
+        for (Value argument : block.getArguments())
+          define(argument);
+        for (Operation &nested : block)
+          add(&nested);
+      }
+      mix(~uint64_t{0});
+    }
+  }
+
+  uint64_t hash = 0;
+
+private:
+  void mix(uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15;
+    hash ^= hash >> 32;
+  }
+  void mix(const void *uniqued) { mix(reinterpret_cast<uintptr_t>(uniqued)); }
+  void define(Value value) {
+    mix(number(value.getAsOpaquePointer()));
+    mix(value.getType().getAsOpaquePointer());
+  }
+  uint64_t number(const void *valueOrBlock) {
+    return numbers.try_emplace(valueOrBlock, numbers.size() + 1).first->second;
+  }
+
+  DenseMap<const void *, unsigned> numbers{256};
+};
+} // namespace
+
+uint64_t bufsmith::hashProgram(ModuleOp module) {
+  ProgramHasher hasher;
+  hasher.add(module);
+  return hasher.hash;
+}
+
+unsigned bufsmith::getLine(Location location) {
+  auto position = location->findInstanceOf<FileLineColLoc>();
+  return position ? position.getLine() : 0;
+}

@@ -1,0 +1,169 @@
+#include "harness/process/Watchdog.h"
+
+#include "harness/process/ChildProcess.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <csignal>
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace bufsmith;
+using namespace llvm;
+
+static constexpr std::array<const char *, 6> stageNames = {
+    "messages", "parsing", "passes", "verifying", "interpreting", "jit"};
+static constexpr rlim_t memoryLimit = rlim_t{1800} << 20;
+
+struct Watchdog::Record {
+  Activity activity;
+  double entered = 0;
+  volatile double deadline = 0;
+  volatile uint64_t heartbeat = 0;
+  std::array<double, stageNames.size()> stageSeconds{};
+  int signal = 0;
+  int frameCount = 0;
+  std::array<void *, 48> frames{};
+
+  void closeActivity(double now) {
+    stageSeconds[static_cast<size_t>(activity.stage)] += now - entered;
+    entered = now;
+  }
+};
+
+/// The record of this process, for its signal handlers.
+static Watchdog::Record *armedRecord = nullptr;
+
+static void onFatalSignal(int signal) {
+  armedRecord->signal = signal;
+  armedRecord->closeActivity(getOwnCpuSeconds());
+  armedRecord->frameCount =
+      backtrace(armedRecord->frames.data(), armedRecord->frames.size());
+  _exit(1);
+}
+
+static void onTick(int signal) {
+  armedRecord->heartbeat = armedRecord->heartbeat + 1;
+  if (getOwnCpuSeconds() > armedRecord->deadline)
+    onFatalSignal(signal);
+}
+
+Watchdog::Watchdog() {
+  void *memory = mmap(nullptr, sizeof(Record), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  outputFile = memfd_create("worker-output", MFD_CLOEXEC);
+  if (memory == MAP_FAILED || outputFile < 0)
+    reportFatalUsageError("cannot share memory with a worker");
+  fcntl(outputFile, F_SETFL, O_APPEND);
+  record = new (memory) Record;
+  // The first call loads the unwinder, which a signal handler must not do.
+  backtrace(record->frames.data(), 1);
+}
+
+Watchdog::~Watchdog() {
+  munmap(record, sizeof(Record));
+  close(outputFile);
+}
+
+void Watchdog::arm() {
+  armedRecord = record;
+  record->activity = {};
+  record->entered = record->signal = record->frameCount = 0;
+  record->deadline = std::numeric_limits<double>::infinity();
+
+  (void)!ftruncate(outputFile, 0);
+  dup2(outputFile, STDOUT_FILENO);
+  dup2(outputFile, STDERR_FILENO);
+  rlimit memory{memoryLimit, memoryLimit}, noCore{0, 0};
+  setrlimit(RLIMIT_DATA, &memory);
+  setrlimit(RLIMIT_CORE, &noCore);
+
+  // The handlers get a stack of their own, to outlive endless recursion.
+  static char handlerStack[1 << 16];
+  stack_t stack{handlerStack, 0, sizeof handlerStack};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action{};
+  action.sa_handler = onFatalSignal;
+  action.sa_flags = SA_ONSTACK | SA_RESETHAND;
+  sigaddset(&action.sa_mask, SIGPROF);
+  for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
+    sigaction(signal, &action, nullptr);
+
+  action.sa_handler = onTick;
+  action.sa_flags = SA_ONSTACK | SA_RESTART;
+  sigaction(SIGPROF, &action, nullptr);
+  itimerval every50ms{{0, 50'000}, {0, 50'000}};
+  setitimer(ITIMER_PROF, &every50ms, nullptr);
+}
+
+void Watchdog::enter(Activity activity, double cpuSeconds) {
+  double now = getOwnCpuSeconds();
+  record->deadline = now + cpuSeconds;
+  record->heartbeat = record->heartbeat + 1;
+  record->closeActivity(now);
+  record->activity = activity;
+}
+
+bool Watchdog::isStalled() {
+  uint64_t heartbeat = record->heartbeat;
+  // The executor has limits of its own, and a worker waits for it.
+  return std::exchange(lastHeartbeat, heartbeat) == heartbeat &&
+         record->activity.stage != Stage::Jit;
+}
+
+const std::string &Watchdog::getFunctionName(void *address) {
+  auto [entry, isNew] = functionNames.try_emplace(address);
+  Dl_info info;
+  ItaniumPartialDemangler demangler;
+  // A worker is a fork of this process, so its addresses are ours too.
+  if (isNew && dladdr(address, &info) && info.dli_sname &&
+      !demangler.partialDemangle(info.dli_sname))
+    if (char *name = demangler.getFunctionName(nullptr, nullptr)) {
+      entry->second = StringRef(name).split('<').first;
+      free(name);
+    }
+  return entry->second;
+}
+
+Death Watchdog::inquire(int status) {
+  Death death{record->activity, record->signal == SIGPROF};
+  int signal = record->signal        ? record->signal
+               : WIFSIGNALED(status) ? WTERMSIG(status)
+                                     : 0;
+  death.description =
+      signal ? strsignal(signal)
+             : "Exit with status " + std::to_string(WEXITSTATUS(status));
+  if (auto output = MemoryBuffer::getOpenFile(outputFile, "output", -1)) {
+    StringRef text = (*output)->getBuffer().rtrim();
+    if (!text.empty())
+      death.description +=
+          (": " + text.substr(text.rfind('\n') + 1).take_front(300)).str();
+  }
+
+  constexpr size_t maxFrames = 8;
+  for (void *address :
+       ArrayRef(record->frames).take_front(record->frameCount)) {
+    StringRef name = getFunctionName(address);
+    if (name.starts_with("mlir::detail::OpToOpPassAdaptor") ||
+        death.frames.size() == maxFrames)
+      break;
+    if (!name.empty() && !name.starts_with("std::") &&
+        !name.starts_with("operator"))
+      death.frames.push_back(name.str());
+  }
+  return death;
+}
+
+std::map<std::string, double> Watchdog::takeStageSeconds() {
+  std::map<std::string, double> seconds;
+  for (auto [name, spent] : zip_equal(stageNames, record->stageSeconds))
+    seconds[name] = std::exchange(spent, 0);
+  return seconds;
+}

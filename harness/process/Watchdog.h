@@ -1,0 +1,65 @@
+// Watches a worker from the inside, and keeps a record in memory shared with
+// its parent, so that the parent learns what the worker was doing when it died.
+
+#ifndef BUFSMITH_HARNESS_PROCESS_WATCHDOG_H
+#define BUFSMITH_HARNESS_PROCESS_WATCHDOG_H
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace bufsmith {
+
+enum class Stage { Idle, Parsing, Passes, Verifying, Interpreting, Jit };
+
+/// What a worker is doing.
+struct Activity {
+  Stage stage = Stage::Idle;
+  /// The outcome that it works toward, and the step of that pipeline.
+  unsigned outcome = 0, step = 0;
+};
+
+struct Death {
+  Activity activity;
+  bool hung = false;
+  /// Such as "Segmentation fault", with the last line that the worker printed.
+  std::string description;
+  /// The functions on the stack that have names, innermost first.
+  std::vector<std::string> frames;
+};
+
+class Watchdog {
+public:
+  Watchdog();
+  Watchdog(const Watchdog &) = delete;
+  ~Watchdog();
+
+  /// In a new worker: limits its memory, catches its crashes and takes over its
+  /// output.
+  void arm();
+  /// In the worker: it counts as hung after `cpuSeconds` in this activity.
+  void enter(Activity activity, double cpuSeconds);
+
+  /// In the parent: whether the worker is busy and yet has used no CPU time
+  /// since the last call.
+  bool isStalled();
+  /// In the parent, once the worker has been reaped with `status`.
+  Death inquire(int status);
+  std::map<std::string, double> takeStageSeconds();
+
+  struct Record;
+
+private:
+  const std::string &getFunctionName(void *address);
+
+  Record *record;
+  int outputFile;
+  uint64_t lastHeartbeat = 0;
+  llvm::DenseMap<void *, std::string> functionNames;
+};
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_HARNESS_PROCESS_WATCHDOG_H
