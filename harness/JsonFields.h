@@ -23,6 +23,10 @@ inline bool fromJSON(const llvm::json::Value &json, Verdict &verdict,
   return true;
 }
 
+template <typename T>
+constexpr bool isNumberedEnum =
+    std::is_enum_v<T> && !std::is_same_v<T, Verdict>;
+
 /// Leaves out empty strings and lists.
 class FieldWriter {
 public:
@@ -34,6 +38,8 @@ public:
     if constexpr (std::is_same_v<T, std::string>)
       object[name] =
           llvm::json::isUTF8(value) ? value : llvm::json::fixUTF8(value);
+    else if constexpr (isNumberedEnum<T>)
+      object[name] = static_cast<int>(value);
     else
       object[name] = value;
   }
@@ -49,7 +55,13 @@ public:
 
   template <typename T>
   void operator()(llvm::StringLiteral name, T &value) {
-    succeeded = succeeded && mapper.mapOptional(name, value);
+    if constexpr (isNumberedEnum<T>) {
+      int number = static_cast<int>(value);
+      (*this)(name, number);
+      value = static_cast<T>(number);
+    } else {
+      succeeded = succeeded && mapper.mapOptional(name, value);
+    }
   }
 
   llvm::json::ObjectMapper mapper;

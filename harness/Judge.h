@@ -43,7 +43,7 @@ struct JudgeOptions {
 
 /// A program, and exactly what to do with it.
 struct Trial {
-  /// Only its file, line, IR and inputs matter here.
+  /// Its pipeline and what it expects do not matter here.
   Case program;
   /// The one entry to judge; empty for all.
   std::string entry;

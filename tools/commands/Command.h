@@ -58,6 +58,8 @@ struct JudgeFlags {
   llvm::cl::list<std::string> optTools, passPlugins, dialectPlugins;
 };
 
+void printError(llvm::Error error);
+
 /// Reads a length of time such as "90", "45s", "10m" or "1.5h".
 llvm::Expected<std::chrono::duration<double>>
 parseDuration(llvm::StringRef text);
