@@ -7,12 +7,14 @@
 #include "oracles/Execution.h"
 
 #include <memory>
+#include <sys/types.h>
 
 namespace bufsmith {
 
-/// A connection to `bufsmith-executor`, the one process that links the ASan
-/// runtime. Forked children may use it, one at a time, so it outlasts a worker
-/// that crashes. The executor ends with the process that started it.
+/// A connection to `bufsmith-executor`, the one program that links the ASan
+/// runtime. Forked children may use it too. Each `Jit` has a channel and a
+/// server process of its own, so a child may die at any moment and leave this
+/// fit for the next. The executor ends with the thread that started it.
 class Executor {
 public:
   /// Does not wait for the executor to be ready.
@@ -21,12 +23,19 @@ public:
 
 private:
   friend class Jit;
-  struct Impl;
-  std::unique_ptr<Impl> impl;
+  Executor(int control, pid_t process);
+
+  /// A socket to a new server, which ends when the socket is closed.
+  llvm::Expected<int> openChannel();
+
+  int control;
+  pid_t process;
+  pid_t owner;
 };
 
 /// Lowers and instruments programs in this process, and runs them in an
-/// executor. MLIR's lowering can crash, so this belongs in a worker.
+/// executor. MLIR's lowering can crash, so this belongs in a worker. Making one
+/// costs more than a run does, so keep it; it does not survive a fork.
 class Jit {
 public:
   /// `extraLowering` is a pass pipeline that runs before our own lowering.
