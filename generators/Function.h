@@ -54,9 +54,10 @@ struct Parameter {
 /// are built afterwards.
 struct Function {
   bool mayBeOnStack(const Fact &fact) const {
-    return usesStack && !llvm::is_contained({Origin::Computed, Origin::Argument,
-                                             Origin::Constant},
-                                            fact.origin);
+    return (usesStack || fact.origin == Origin::Stack) &&
+           !llvm::is_contained(
+               {Origin::Computed, Origin::Argument, Origin::Constant},
+               fact.origin);
   }
 
   mlir::func::FuncOp op;

@@ -1,0 +1,102 @@
+// Generated programs are defined on all their inputs, and run what they hold.
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "oracles/Externals.h"
+#include "oracles/interpreter/Interpreter.h"
+#include "tests/generators/Programs.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace bufsmith;
+using namespace mlir;
+
+namespace {
+
+class SemanticsTest : public ProgramTest {
+protected:
+  /// Runs `program` on each input, and fails unless all is defined and exact.
+  static testing::AssertionResult run(GeneratedProgram &program,
+                                      const InterpreterOptions &options = {}) {
+    supplyExternals(*program.module);
+    auto entry = program.module->lookupSymbol<func::FuncOp>("main");
+    Interpreter interpreter(entry);
+    for (auto [number, input] : llvm::enumerate(program.inputs)) {
+      Call call;
+      for (auto [value, type] :
+           llvm::zip_equal(input, entry.getArgumentTypes()))
+        call.arguments.push_back(
+            {llvm::cantFail(Datum::fromAttribute(value, type))});
+      Observation seen = interpreter.run(call, options);
+      auto fail = [&](StringRef why) {
+        return testing::AssertionFailure()
+               << "input " << number << ": " << why.str() << print(program);
+      };
+      if (seen.fault)
+        return fail(seen.fault->detail);
+      if (seen.results.empty())
+        return fail("there is no result");
+      for (const Datum &result : seen.results)
+        for (const Element &element : result.elements)
+          if (!element.defined || element.tolerance != 0)
+            return fail("a result is undefined or inexact: " + result.str());
+    }
+    return testing::AssertionSuccess();
+  }
+};
+
+} // namespace
+
+TEST_F(SemanticsTest, ProgramsAreDefined) {
+  for (unsigned index = 0; index < getProgramCount(); ++index) {
+    GeneratedProgram program = generate(index);
+    ASSERT_TRUE(run(program)) << "program " << index;
+  }
+}
+
+TEST_F(SemanticsTest, ProgramsWithEveryFeatureAreDefined) {
+  GeneratorOptions options;
+  for (StringRef name : getShippedFeatures())
+    options.featureScales[name] = name == "memref-program" ? 2 : 4;
+  for (unsigned index = 0; index < getProgramCount() / 4; ++index) {
+    GeneratedProgram program = generate(index, options);
+    ASSERT_TRUE(run(program)) << "program " << index;
+  }
+}
+
+TEST_F(SemanticsTest, LargeProgramsAreDefined) {
+  for (unsigned index = 0; index < getProgramCount() / 100; ++index) {
+    GeneratedProgram program = generate(index, {.size = 2000});
+    ASSERT_TRUE(run(program)) << "program " << index;
+  }
+}
+
+TEST_F(SemanticsTest, EveryFeatureIsGeneratedAndEveryOpRuns) {
+  llvm::StringSet<> generated, executed;
+  for (unsigned index = 0; index < getProgramCount(); ++index) {
+    GeneratedProgram program = generate(index);
+    generated.insert_range(program.features);
+    // The interpreter reports scalars, so a constant shows that its block ran.
+    DenseSet<Operation *> markers;
+    for (auto function : program.module->getOps<func::FuncOp>())
+      function.walk([&](Block *block) {
+        Operation *parent = block->getParentOp();
+        if (parent->hasTrait<OpTrait::NoTerminator>() ||
+            isa<vector::MaskOp>(parent))
+          return;
+        auto builder = OpBuilder::atBlockBegin(block);
+        markers.insert(
+            arith::ConstantIndexOp::create(builder, parent->getLoc(), 0));
+      });
+    auto noteBlock = [&](Operation *marker, const Datum &) {
+      if (markers.erase(marker))
+        for (Operation &op : *marker->getBlock())
+          executed.insert(op.getName().getStringRef());
+    };
+    ASSERT_TRUE(run(program, {.onValue = noteBlock})) << "program " << index;
+  }
+  for (StringRef name : getShippedFeatures()) {
+    EXPECT_TRUE(generated.contains(name)) << name.str();
+    if (context->isOperationRegistered(name))
+      EXPECT_TRUE(executed.contains(name)) << name.str();
+  }
+}
