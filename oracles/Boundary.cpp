@@ -6,10 +6,6 @@
 using namespace bufsmith;
 using namespace mlir;
 
-static bool isBufferLike(Type type) {
-  return isa<TensorType, BaseMemRefType>(type);
-}
-
 /// Shapes are left to the comparison of values.
 static bool canCarry(Type compiled, Type source) {
   if (!isBufferLike(source))

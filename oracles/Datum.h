@@ -47,6 +47,10 @@ struct Datum {
 /// The arguments of one run of an entry.
 using Input = std::vector<Datum>;
 
+inline bool isBufferLike(mlir::Type type) {
+  return mlir::isa<mlir::TensorType, mlir::BaseMemRefType>(type);
+}
+
 /// Whether a `Datum` can hold values of `type`.
 bool isRepresentable(mlir::Type type);
 

@@ -15,9 +15,9 @@ namespace bufsmith {
 struct InterpreterOptions {
   /// The limit on work, in ops executed and elements touched.
   uint64_t maxSteps = 50'000'000;
-  /// Called after each op that gives a scalar or vector result, and for each
-  /// branch condition or loop bound with the op that uses it. Slows the run.
-  llvm::function_ref<void(mlir::Operation *, const Datum &)> onValue;
+  /// Called as each op result and block argument gets a value, which the second
+  /// argument reads. Slows the run.
+  llvm::function_ref<void(mlir::Value, llvm::function_ref<Datum()>)> onValue;
   /// Called whenever control enters a block.
   llvm::function_ref<void(mlir::Block *)> onBlock;
   /// Called for each `i1` that an op branches on, or that picks a shaped value.

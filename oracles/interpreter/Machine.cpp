@@ -54,8 +54,6 @@ const APInt &Machine::decide(Value value) {
   const Slot &slot = get(value);
   if (!slot.scalar().defined)
     fail(Verdict::Undefined, "branches on an undefined value");
-  if (options.onValue)
-    report(slot, value.getType());
   if (options.onChoice && slot.scalar().bits.getBitWidth() == 1)
     options.onChoice(current->op, slot.scalar().bits.isOne());
   return slot.scalar().bits;
@@ -84,14 +82,14 @@ void Machine::giveAll(Slots values) {
     give(std::move(value), number);
 }
 
-void Machine::report(const Slot &value, Type type) {
-  if (failed() || isa<TensorType, BaseMemRefType>(type) ||
-      !isRepresentable(type))
+void Machine::report(const Slot &slot, Value value) {
+  if (failed() || !isRepresentable(value.getType()))
     return;
-  // Watching a run must not use up its limits.
+  // Watching a run must not use up its limits, nor fault it.
   llvm::SaveAndRestore keepSteps(stepsLeft, UINT64_MAX);
   llvm::SaveAndRestore keepFootprint(footprint);
-  options.onValue(current->op, toDatum(value, type));
+  llvm::SaveAndRestore keepFault(observation.fault);
+  options.onValue(value, [&] { return toDatum(slot, value.getType()); });
 }
 
 void Machine::runBlock(PreparedBlock &block, Slots &values) {
@@ -99,6 +97,9 @@ void Machine::runBlock(PreparedBlock &block, Slots &values) {
     options.onBlock(block.block);
   llvm::move(values, frame + block.firstArgument);
   values.clear();
+  if (options.onValue)
+    for (BlockArgument argument : block.block->getArguments())
+      report(frame[block.firstArgument + argument.getArgNumber()], argument);
   for (Instruction &instruction : block.instructions) {
     current = &instruction;
     if (!spend(1 + instruction.operands.size() / 4))
@@ -106,7 +107,7 @@ void Machine::runBlock(PreparedBlock &block, Slots &values) {
     (*instruction.action)(*this, instruction.op);
     if (options.onValue)
       for (Value result : instruction.op->getResults())
-        report(get(result), result.getType());
+        report(get(result), result);
     for (unsigned slot : instruction.dying)
       frame[slot] = Slot();
   }

@@ -149,7 +149,7 @@ public:
 
 private:
   void runBlock(PreparedBlock &block, Slots &values);
-  void report(const Slot &value, mlir::Type type);
+  void report(const Slot &slot, mlir::Value value);
   void failOnSteps();
   /// Whether `cells` more fit under the limit on memory.
   bool hasRoomFor(uint64_t cells);
