@@ -155,15 +155,23 @@ std::string Datum::str() const {
 FailureOr<Placement> bufsmith::place(BaseMemRefType type,
                                      ArrayRef<int64_t> shape, bool scatter) {
   Placement placement;
-  placement.strides.assign(shape.size(), ShapedType::kDynamic);
+
   auto ranked = dyn_cast<MemRefType>(type);
   if (ranked && ranked.getRank() != static_cast<int64_t>(shape.size()))
     return failure();
   // An unranked memref is often cast to the identity layout.
-  if (!ranked || ranked.getLayout().isIdentity())
-    scatter = false;
-  else if (failed(
-               ranked.getStridesAndOffset(placement.strides, placement.offset)))
+  if (!ranked || ranked.getLayout().isIdentity()) {
+    placement.strides.resize(shape.size());
+    int64_t size = 1;
+    for (size_t dim = shape.size(); dim-- > 0;) {
+      placement.strides[dim] = size;
+      if (llvm::MulOverflow(size, shape[dim], size))
+        return failure();
+    }
+    placement.allocationSize = size;
+    return placement;
+  }
+  if (failed(ranked.getStridesAndOffset(placement.strides, placement.offset)))
     return failure();
   if (ShapedType::isDynamic(placement.offset))
     placement.offset = scatter ? 3 : 0;
@@ -194,12 +202,5 @@ FailureOr<Placement> bufsmith::place(BaseMemRefType type,
   if (!size || placement.offset < 0)
     return failure();
   placement.allocationSize = *size;
-
-  // The identity layout fixes even the strides that no access depends on.
-  if (!ranked || ranked.getLayout().isIdentity()) {
-    int64_t stride = 1;
-    for (size_t dim = shape.size(); dim-- > 0; stride *= shape[dim])
-      placement.strides[dim] = stride;
-  }
   return placement;
 }

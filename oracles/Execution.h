@@ -79,6 +79,8 @@ struct Observation {
   /// The operands of `vector.print` and of the runner utilities' print calls.
   std::vector<Datum> printed;
   MemoryUse memory;
+  /// The work that the interpreter counted against its limit.
+  uint64_t steps = 0;
 };
 
 } // namespace bufsmith

@@ -3,11 +3,17 @@
 #include "oracles/Inputs.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 #include "oracles/interpreter/Interpreter.h"
 #include "oracles/interpreter/Reals.h"
 #include "oracles/interpreter/View.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <random>
@@ -16,7 +22,7 @@ using namespace mlir;
 using namespace bufsmith;
 
 /// The most elements that the arguments of one input may hold.
-constexpr uint64_t maxElements = 1 << 23;
+constexpr uint64_t maxElements = 1 << 22;
 
 namespace {
 /// The numbers from which an input is built.
@@ -25,6 +31,8 @@ struct Guess {
   std::vector<interpreter::Indices> numbers;
   /// Integer elements are 0 or 1, so that they can serve as indices.
   bool smallElements = false;
+  /// Where the sequence of elements starts.
+  uint64_t phase = 0;
 };
 
 /// One number of a guess that the types leave open.
@@ -50,11 +58,11 @@ public:
   llvm::Expected<std::vector<Input>> run();
 
 private:
-  Guess makeUniformGuess(int64_t size, int64_t integer, bool boolean) const;
+  Guess makeUniformGuess(int64_t size, int64_t integer, bool boolean);
   Guess mutate(Guess guess);
   Guess makeGuess(unsigned attempt, const Guess &best);
   std::optional<Input> build(const Guess &guess) const;
-  Trial attempt(const Input &input);
+  Trial attempt(Input input);
 
   func::FuncOp entry;
   Interpreter interpreter;
@@ -63,6 +71,8 @@ private:
   std::vector<Unknown> unknowns;
   /// Small numbers, and those that the program mentions.
   SmallVector<int64_t> candidates = {0, 1, 2, 3, 4, 5, 8};
+  /// Whether another input can make other ops run.
+  bool hasChoices;
   std::mt19937 random;
 };
 } // namespace
@@ -75,7 +85,7 @@ static llvm::SmallSetVector<int64_t, 16> collectNumbers(Operation *root) {
       numbers.insert(number);
   };
   root->walk([&](Operation *op) {
-    for (Type type : op->getResultTypes())
+    for (Type type : op->getOperandTypes())
       if (auto shaped = dyn_cast<ShapedType>(type); shaped && shaped.hasRank())
         llvm::for_each(shaped.getShape(), note);
     for (NamedAttribute attribute : op->getAttrDictionary()) {
@@ -88,18 +98,35 @@ static llvm::SmallSetVector<int64_t, 16> collectNumbers(Operation *root) {
   return numbers;
 }
 
+/// The ranked type that `op` casts to, if it is such a cast.
+static ShapedType getCastType(Operation *op) {
+  if (!isa<tensor::CastOp, memref::CastOp>(op))
+    return {};
+  auto type = cast<ShapedType>(op->getResult(0).getType());
+  return type.hasRank() ? type : ShapedType();
+}
+
 /// The shape of the first ranked type that `argument` is cast to, or else two
 /// dynamic sizes.
 static interpreter::Indices guessUnrankedShape(Value argument) {
   for (Operation *user : argument.getUsers())
-    if (isa<CastOpInterface>(user))
-      if (auto type = dyn_cast<ShapedType>(user->getResult(0).getType());
-          type && type.hasRank())
-        return interpreter::Indices(type.getShape());
+    if (ShapedType type = getCastType(user))
+      return interpreter::Indices(type.getShape());
   return {ShapedType::kDynamic, ShapedType::kDynamic};
 }
 
-Search::Search(func::FuncOp entry) : entry(entry), interpreter(entry) {
+static bool makesChoices(Operation *root) {
+  auto check = [](Operation *op) {
+    return isa<RegionBranchOpInterface, BranchOpInterface, CallOpInterface,
+               arith::SelectOp>(op)
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return root->walk(check).wasInterrupted();
+}
+
+Search::Search(func::FuncOp entry)
+    : entry(entry), interpreter(entry), hasChoices(makesChoices(entry)) {
   for (auto [number, type] : llvm::enumerate(entry.getArgumentTypes())) {
     auto argument = static_cast<unsigned>(number);
     interpreter::Indices &numbers = skeleton.numbers.emplace_back();
@@ -114,7 +141,7 @@ Search::Search(func::FuncOp entry) : entry(entry), interpreter(entry) {
     }
     if (shaped.hasRank())
       llvm::append_range(numbers, shaped.getShape());
-    else if (!entry.isExternal())
+    else
       numbers = guessUnrankedShape(entry.getArgument(argument));
     for (unsigned dim = 0; dim < numbers.size(); ++dim)
       if (ShapedType::isDynamic(numbers[dim]))
@@ -124,19 +151,72 @@ Search::Search(func::FuncOp entry) : entry(entry), interpreter(entry) {
     llvm::append_range(candidates, collectNumbers(entry));
 }
 
-Guess Search::makeUniformGuess(int64_t size, int64_t integer,
-                               bool boolean) const {
+/// The least size along `dim` that holds the slices of `whole`, if all their
+/// dynamic offsets, sizes and strides are `integer`.
+static int64_t findRoomForSlices(Value whole, unsigned dim, int64_t integer) {
+  int64_t room = 0;
+  for (OpOperand &use : whole.getUses()) {
+    auto slice = dyn_cast<OffsetSizeAndStrideOpInterface>(use.getOwner());
+    if (!slice || dim >= slice.getStaticOffsets().size() ||
+        use.getOperandNumber() + 1 !=
+            slice.getOffsetSizeAndStrideStartOperandIndex())
+      continue;
+    auto get = [&](ArrayRef<int64_t> numbers) {
+      return ShapedType::isDynamic(numbers[dim])
+                 ? integer
+                 : std::clamp<int64_t>(numbers[dim], 0, maxElements);
+    };
+    room = std::max(room, get(slice.getStaticOffsets()) + 1 +
+                              (get(slice.getStaticSizes()) - 1) *
+                                  get(slice.getStaticStrides()));
+  }
+  return room;
+}
+
+/// The size along `dim` that a cast or a linalg op requires of `value`, or a
+/// dynamic one.
+static int64_t findRequiredSize(Value value, unsigned dim) {
+  for (OpOperand &use : value.getUses()) {
+    int64_t size = ShapedType::kDynamic;
+    if (auto op = dyn_cast<linalg::LinalgOp>(use.getOwner())) {
+      AffineExpr loop = op.getMatchingIndexingMap(&use).getResult(dim);
+      for (OpOperand &other : op->getOpOperands())
+        for (auto [expr, extent] :
+             llvm::zip(op.getMatchingIndexingMap(&other).getResults(),
+                       op.getShape(&other)))
+          if (expr == loop && isa<AffineDimExpr>(loop))
+            size = std::max(size, extent);
+    } else if (ShapedType type = getCastType(use.getOwner());
+               type && dim < type.getRank()) {
+      size = type.getDimSize(dim);
+    }
+    if (ShapedType::isStatic(size))
+      return size;
+  }
+  return ShapedType::kDynamic;
+}
+
+Guess Search::makeUniformGuess(int64_t size, int64_t integer, bool boolean) {
   Guess guess = skeleton;
-  for (auto [kind, argument, position] : unknowns)
-    guess.numbers[argument][position] = kind == Unknown::Size      ? size
-                                        : kind == Unknown::Integer ? integer
-                                                                   : boolean;
+  for (auto [kind, argument, position] : unknowns) {
+    int64_t &number = guess.numbers[argument][position];
+    if (kind != Unknown::Size) {
+      number = kind == Unknown::Integer ? integer : boolean;
+      continue;
+    }
+    Value value = entry.getArgument(argument);
+    number = findRequiredSize(value, position);
+    if (ShapedType::isDynamic(number))
+      number = std::max(size, findRoomForSlices(value, position, integer));
+  }
   return guess;
 }
 
 Guess Search::mutate(Guess guess) {
-  if (unknowns.empty() || random() % 16 == 0)
-    guess.smallElements = !guess.smallElements;
+  if (unknowns.empty() || random() % 8 == 0) {
+    guess.smallElements = random() % 2;
+    guess.phase = random();
+  }
   if (unknowns.empty())
     return guess;
   auto pick = [&](const auto &list) { return list[random() % list.size()]; };
@@ -185,7 +265,7 @@ static Element makeElement(Type type, uint64_t serial, bool small) {
 
 std::optional<Input> Search::build(const Guess &guess) const {
   Input input;
-  uint64_t serial = 0, total = 0;
+  uint64_t serial = guess.phase, total = 0;
   func::FuncOp function = entry;
   for (auto [type, numbers] :
        llvm::zip(function.getArgumentTypes(), guess.numbers)) {
@@ -218,12 +298,14 @@ static bool hasDefinedElement(ArrayRef<Datum> data) {
   });
 }
 
-Trial Search::attempt(const Input &input) {
+Trial Search::attempt(Input input) {
   Trial trial;
   Call call;
-  for (const Datum &datum : input) {
-    call.arguments.push_back({datum});
-    trial.work += datum.elements.size();
+  // Many inputs make a loop endless, so a trial gets few steps.
+  uint64_t maxSteps = 200'000;
+  for (Datum &datum : input) {
+    maxSteps += 8 * datum.elements.size();
+    call.arguments.push_back({std::move(datum)});
   }
   // A second iteration shows what the first left behind.
   llvm::DenseMap<Block *, uint64_t> visits;
@@ -231,14 +313,15 @@ Trial Search::attempt(const Input &input) {
   auto onChoice = [&](Operation *op, bool taken) {
     trial.covered.insert({op, taken});
   };
-  Observation seen =
-      interpreter.run(call, {.onBlock = onBlock, .onChoice = onChoice});
+  Observation seen = interpreter.run(
+      call, {.maxSteps = maxSteps, .onBlock = onBlock, .onChoice = onChoice});
   for (auto [block, count] : visits) {
-    trial.work += count * block->getOperations().size();
+
     trial.covered.insert({block, 0});
     if (count > 1)
       trial.covered.insert({block, 1});
   }
+  trial.work = seen.steps;
   trial.fault = std::move(seen.fault);
   trial.showsValues =
       hasDefinedElement(seen.results) || hasDefinedElement(seen.printed);
@@ -258,52 +341,59 @@ static size_t measureProgress(const Trial &trial) {
 }
 
 llvm::Expected<std::vector<Input>> Search::run() {
-  constexpr unsigned maxInputs = 4, maxAttempts = 400, patience = 24;
-  constexpr uint64_t maxWork = 2'000'000;
+  constexpr unsigned maxInputs = 4, maxAttempts = 400, patience = 48;
+  constexpr uint64_t maxWork = 3'000'000;
   std::vector<Input> kept;
-  std::optional<Input> fallback;
   llvm::DenseSet<std::pair<const void *, unsigned>> covered;
-  Guess best = makeGuess(0, skeleton);
+  Guess best = skeleton;
   size_t bestProgress = 0;
+  // The input to give if none is kept: at best one with which the run only met
+  // a limit of the trial or of the interpreter.
+  std::optional<Input> fallback;
+  bool fallbackIsDefined = false;
   uint64_t work = 0;
-  unsigned end = unknowns.empty() ? 2 : maxAttempts;
+  unsigned end = unknowns.empty() ? patience / 4 : maxAttempts;
 
   for (unsigned number = 0;
        number < end && work < maxWork && kept.size() < maxInputs; ++number) {
     Guess guess = makeGuess(number, best);
+    if (number == 0)
+      best = guess;
     std::optional<Input> input = build(guess);
     if (!input)
       continue;
-    if (!fallback)
-      fallback = input;
     Trial trial = attempt(*input);
     work += trial.work;
-    if (trial.fault) {
-      // An op that the interpreter lacks is no reason to try other inputs, and
-      // another engine can take over from the input that got this far.
-      if (kept.empty() && trial.fault->verdict == Verdict::Unsupported) {
+    if (!trial.fault) {
+      size_t before = covered.size();
+      covered.insert_range(trial.covered);
+      if (covered.size() == before)
+        continue;
+      kept.push_back(std::move(*input));
+      best = guess;
+      if (!hasChoices && trial.showsValues)
+        break;
+      if (!unknowns.empty())
+        end = number + patience;
+    } else if (kept.empty()) {
+      bool isDefined = trial.fault->verdict == Verdict::Unsupported;
+      if (!fallback || (isDefined && !fallbackIsDefined)) {
         fallback = std::move(input);
-        end = std::min(end, number + patience);
+        fallbackIsDefined = isDefined;
       }
-      if (kept.empty() && measureProgress(trial) >= bestProgress) {
-        bestProgress = measureProgress(trial);
+      if (isDefined && !hasChoices)
+        break;
+      if (size_t progress = measureProgress(trial); progress >= bestProgress) {
+        bestProgress = progress;
         best = guess;
       }
-      continue;
     }
-    size_t before = covered.size();
-    covered.insert_range(trial.covered);
-    if (covered.size() == before)
-      continue;
-    kept.push_back(std::move(*input));
-    best = guess;
-    end = unknowns.empty() ? 0 : number + 1 + 2 * patience;
   }
 
+  if (kept.empty() && fallback)
+    kept.push_back(std::move(*fallback));
   if (!kept.empty())
     return kept;
-  if (fallback)
-    return std::vector<Input>{std::move(*fallback)};
   return llvm::createStringError(
       llvm::formatv("the arguments exceed the limit of {0} elements",
                     maxElements)
@@ -313,6 +403,8 @@ llvm::Expected<std::vector<Input>> Search::run() {
 llvm::Expected<std::vector<Input>> bufsmith::makeUpInputs(func::FuncOp entry) {
   if (entry.getNumArguments() == 0)
     return std::vector<Input>(1);
+  if (entry.isExternal())
+    return llvm::createStringError("the function has no body");
   for (auto [number, type] : llvm::enumerate(entry.getArgumentTypes()))
     if (!isRepresentable(type))
       return llvm::createStringError(

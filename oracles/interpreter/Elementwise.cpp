@@ -10,6 +10,9 @@ namespace bufsmith::interpreter {
 
 static Element applyKernel(const Kernel &kernel, bool seesUndefined,
                            const Scalars &scalars) {
+  if (uint64_t words = scalars[0].getNumWords();
+      words > 1 && !scalars.machine.spend(words * words))
+    return scalars.undefined();
   if (!seesUndefined)
     for (const Element &operand : scalars.operands)
       if (!operand.defined)
@@ -35,7 +38,14 @@ static void mapOverViews(Machine &m, Operation *op, const Kernel &kernel,
       return applyKernel(kernel, seesUndefined,
                          {m, op, operands, operandType, type, number});
     };
-    m.give(m.generate(type, first.sizes, compute), number);
+    View values = m.generate(type, first.sizes, compute);
+    // Bufferization leaves `arith.index_cast` on memrefs, which nothing frees.
+    if (auto memref = dyn_cast<BaseMemRefType>(result.getType())) {
+      View memory = m.allocateAs(memref, first.sizes, Storage::Borrowed);
+      m.copy(values, memory);
+      values = memory;
+    }
+    m.give(std::move(values), number);
   }
 }
 

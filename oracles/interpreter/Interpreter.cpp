@@ -138,5 +138,6 @@ Observation Interpreter::run(const Call &call,
                              const InterpreterOptions &options) {
   Machine m(impl->program, options, call.bufferized);
   runEntry(m, impl->entry, call);
+  m.observation.steps = m.getStepsSpent();
   return std::move(m.observation);
 }

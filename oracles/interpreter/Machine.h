@@ -126,6 +126,7 @@ public:
   bool requireShape(llvm::ArrayRef<int64_t> actual,
                     llvm::ArrayRef<int64_t> expected);
   bool failed() const { return observation.fault.has_value(); }
+  uint64_t getStepsSpent() const { return options.maxSteps - stepsLeft; }
   /// Counts work against the limit. Returns false after any fault.
   bool spend(uint64_t steps) {
     if (steps > stepsLeft)

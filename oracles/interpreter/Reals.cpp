@@ -4,8 +4,8 @@
 #include "oracles/interpreter/Reals.h"
 
 #include "oracles/interpreter/View.h"
-#include "llvm/ADT/bit.h"
 
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -85,6 +85,18 @@ static double findSpread(const RealFunction &function, const double *x,
   return spread;
 }
 
+/// Whether a sum of such terms is exact in any order: they are small integers,
+/// or still smaller multiples of a simple fraction.
+static bool areCoarse(ArrayRef<double> terms, double largest, Type type) {
+  double ulp = getUlp(type, largest);
+  return llvm::count(terms, 0.0) + 1 >= llvm::size(terms) ||
+         llvm::any_of(std::array{1.0, 256.0}, [&](double scale) {
+           return ulp * scale <= 2 && llvm::all_of(terms, [&](double term) {
+                    return std::trunc(term * scale) == term * scale;
+                  });
+         });
+}
+
 Element RealFunction::operator()(ArrayRef<Element> operands, Type operandType,
                                  Type resultType) const {
   double x[3] = {};
@@ -111,9 +123,14 @@ Element RealFunction::operator()(ArrayRef<Element> operands, Type operandType,
     if (isRoundingFault || (allFinite && std::isinf(wide) &&
                             std::max(std::abs(x[0]), std::abs(x[1])) > 1))
       error = infinity;
-  } else if (rounded != wide || operands[0].bits.getBitWidth() > 64 ||
-             (isExact && (widestTolerance > 0 || !isExact(x, wide)))) {
-    error += ulps * getUlp(resultType, std::abs(wide) + error);
+  } else {
+    double largest = std::abs(wide);
+    for (size_t i = 0; isSum && i < operands.size(); ++i)
+      largest = std::max(largest, std::abs(x[i]));
+    if (rounded != wide || operands[0].bits.getBitWidth() > 64 ||
+        (isExact && (widestTolerance > 0 || !isExact(x, wide))) ||
+        (isSum && !areCoarse({x, operands.size()}, largest, resultType)))
+      error += ulps * getUlp(resultType, largest + error);
   }
   result.tolerance = toTolerance(error);
   return result;
@@ -144,6 +161,7 @@ static Reals makeReals() {
                          return std::fma(x[0], x[1], -product) == 0 &&
                                 isExactSum(product, x[2], r);
                        }};
+  reals.add.isSum = reals.subtract.isSum = reals.multiplyAdd.isSum = true;
   reals.convert = {[](X x) { return x[0]; }, [](X, double) { return true; }};
   reals.minimum = {[](X x) {
     return llvm::minimum(APFloat(x[0]), APFloat(x[1])).convertToDouble();

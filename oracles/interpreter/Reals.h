@@ -20,6 +20,10 @@ struct RealFunction {
   /// turning point between their extremes. Null if they never do.
   bool (*isIrregular)(const double *x, const double *tolerances) = nullptr;
 
+  /// It adds its operands, so another order of terms could round at the scale
+  /// of the largest, however small the result.
+  bool isSum = false;
+
   /// An undefined operand gives an undefined result.
   Element operator()(llvm::ArrayRef<Element> operands, mlir::Type operandType,
                      mlir::Type resultType) const;

@@ -95,8 +95,9 @@ static void runToBuffer(Machine &m, bufferization::ToBufferOp op) {
   if (!m.bufferized) {
     if (!op.getReadOnly())
       m.disturbSharedMemory(tensor, /*keepsContents=*/true);
-    // Nothing is written in place into a constant.
-    if (!tensor.buffer->readOnly)
+    // Only these are ever updated in place.
+    if (Storage storage = tensor.buffer->storage;
+        storage == Storage::Value || storage == Storage::Argument)
       getSharing(*tensor.buffer).exposures.push_back(memory);
   }
   m.give(std::move(memory));

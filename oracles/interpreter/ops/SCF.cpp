@@ -109,7 +109,7 @@ static void runParallel(Machine &m, scf::ParallelOp op) {
 }
 
 namespace {
-/// One of the `shared_outs` of an `scf.forall`. All three have one layout.
+/// One of the `shared_outs` of an `scf.forall`.
 struct SharedOut {
   View result;
   /// What iterations read. An element that another has written is undefined.
