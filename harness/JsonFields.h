@@ -44,6 +44,15 @@ public:
       object[name] = value;
   }
 
+  template <typename T>
+  void operator()(llvm::StringLiteral name,
+                  const std::map<std::string, T> &map) {
+    llvm::json::Object members;
+    for (const auto &[key, value] : map)
+      members[key] = value;
+    object[name] = std::move(members);
+  }
+
   llvm::json::Object object;
 };
 

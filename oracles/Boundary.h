@@ -34,11 +34,12 @@ public:
   std::optional<Mismatch> compare(const Observation &expected,
                                   const Observation &actual) const;
 
-private:
   enum class Route { Returned, OutParam, Dropped };
   /// The route of each result of the source.
   using Routing = llvm::SmallVector<Route>;
+  llvm::ArrayRef<Routing> getRoutings() const { return routings; }
 
+private:
   void findRoutings(mlir::TypeRange wanted, mlir::TypeRange returned,
                     mlir::TypeRange outParams, Routing &routing);
   std::optional<Mismatch> compareResults(const Routing &routing,

@@ -15,6 +15,10 @@ struct FeatureCounts {
   uint64_t generated = 0, executed = 0, refused = 0, failed = 0;
 };
 
+llvm::json::Value toJSON(const FeatureCounts &counts);
+bool fromJSON(const llvm::json::Value &json, FeatureCounts &counts,
+              llvm::json::Path path);
+
 /// Counts that add up across jobs, runs and shards.
 struct Tally {
   uint64_t programs = 0;
@@ -52,6 +56,10 @@ struct Sample {
   uint64_t coverage = 0;
 };
 
+llvm::json::Value toJSON(const Sample &sample);
+bool fromJSON(const llvm::json::Value &json, Sample &sample,
+              llvm::json::Path path);
+
 /// One call of `fuzz`.
 struct Run {
   /// Unique, so that merging a run twice counts it once.
@@ -68,8 +76,16 @@ struct Run {
   /// Of all its processes.
   double cpuSeconds = 0;
   Tally tally;
+  /// Oldest first.
   std::vector<Sample> samples;
+
+  /// Drops samples evenly until at most `maxSamples` remain. The last stays.
+  void thinSamples();
+  static constexpr size_t maxSamples = 128;
 };
+
+llvm::json::Value toJSON(const Run &run);
+bool fromJSON(const llvm::json::Value &json, Run &run, llvm::json::Path path);
 
 struct Finding {
   std::string id;
@@ -83,12 +99,20 @@ struct Finding {
   /// What a reproducer needs of the `JudgeOptions` that it was found under.
   std::string optTool;
   std::vector<std::string> passPlugins, dialectPlugins;
+  /// Left empty, the folder takes it from the first run.
+  std::string mlirVersion;
 };
+
+llvm::json::Value toJSON(const Finding &finding);
+bool fromJSON(const llvm::json::Value &json, Finding &finding,
+              llvm::json::Path path);
 
 struct Campaign {
   /// Oldest first.
   std::vector<Run> runs;
   std::map<std::string, Finding> findings;
+
+  const Run *findRun(llvm::StringRef id) const;
 };
 
 } // namespace bufsmith

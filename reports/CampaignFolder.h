@@ -10,16 +10,26 @@
 
 namespace bufsmith {
 
+/// The version that every stored JSON file carries as `format`.
+constexpr int folderFormat = 1;
+
 class CampaignFolder {
 public:
   /// Creates or resumes the campaign at `path`, and holds it against other
   /// writers; forked children do not keep that lock. Refuses a folder that is
-  /// neither empty nor a campaign's.
+  /// neither empty nor a campaign's. The error for a folder in use has the code
+  /// `no_lock_available`.
   static llvm::Expected<std::unique_ptr<CampaignFolder>>
   open(llvm::StringRef path);
+  CampaignFolder(const CampaignFolder &) = delete;
   ~CampaignFolder();
 
+  /// Reads the campaign at `path` without changing or locking anything, so it
+  /// works beside a writer.
+  static llvm::Expected<Campaign> read(llvm::StringRef path);
+
   const Campaign &getCampaign() const;
+  llvm::StringRef getPath() const { return path; }
 
   /// Adds the finding with all its files, or replaces the one with its ID.
   llvm::Error saveFinding(const Finding &finding);
@@ -30,6 +40,23 @@ public:
 
   /// Prints the findings in short, new ones first, and what to do next.
   void printSummary(llvm::raw_ostream &os) const;
+
+  /// Adds or replaces the file `name`, a path relative to the folder.
+  llvm::Error saveFile(const llvm::Twine &name, llvm::StringRef contents);
+
+  /// The subfolder that holds libFuzzer's corpus.
+  static constexpr llvm::StringLiteral corpusFolder = "corpus";
+
+private:
+  CampaignFolder(llvm::StringRef path, int lockFile)
+      : path(path), lockFile(lockFile) {}
+
+  llvm::Error finishPendingWrites();
+  llvm::Error publishFinding(llvm::StringRef id);
+
+  std::string path;
+  int lockFile;
+  Campaign campaign;
 };
 
 } // namespace bufsmith
