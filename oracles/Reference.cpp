@@ -7,6 +7,7 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -43,6 +44,35 @@ static LogicalResult convertElementwiseOps(ModuleOp module) {
   target.markUnknownOpDynamicallyLegal(
       [](Operation *op) { return !isElementwiseOnTensors(op); });
   return applyPartialConversion(ops, target, std::move(patterns));
+}
+
+/// The model of `cf.cond_br` converts the operands of only one of two edges to
+/// the same block.
+static void splitRepeatedEdge(cf::CondBranchOp branch) {
+  if (branch.getTrueDest() != branch.getFalseDest() ||
+      llvm::none_of(branch.getOperandTypes(), llvm::IsaPred<TensorType>))
+    return;
+  OpBuilder builder(branch);
+  Block *edge = builder.createBlock(branch.getFalseDest());
+  cf::BranchOp::create(builder, branch.getLoc(), branch.getFalseDest(),
+                       branch.getFalseDestOperands());
+  branch.getFalseDestOperandsMutable().clear();
+  branch.setSuccessor(edge, 1);
+}
+
+/// The model of `tensor.collapse_shape` takes the product of a dynamic size and
+/// a static zero to be static, against the op's type.
+static void hideCollapsedZeros(tensor::CollapseShapeOp collapse) {
+  RankedTensorType type = collapse.getSrcType();
+  SmallVector<int64_t> shape(type.getShape());
+  for (auto [dim, group] : llvm::enumerate(collapse.getReassociationIndices()))
+    for (int64_t member : group)
+      if (shape[member] == 0 && collapse.getType().isDynamicDim(dim))
+        shape[member] = ShapedType::kDynamic;
+  OpBuilder builder(collapse);
+  if (shape != type.getShape())
+    collapse.getSrcMutable().set(tensor::CastOp::create(
+        builder, collapse.getLoc(), type.clone(shape), collapse.getSrc()));
 }
 
 /// Copies go before or after this op: some regions admit no other ops.
@@ -122,6 +152,9 @@ static LogicalResult bufferizeByCopying(ModuleOp module) {
   (void)eraseUnreachableBlocks(rewriter, module->getRegions());
   if (failed(convertElementwiseOps(module)))
     return failure();
+
+  module.walk(splitRepeatedEdge);
+  module.walk(hideCollapsedZeros);
 
   SmallVector<Operation *> ops;
   for (auto function : module.getOps<func::FuncOp>()) {

@@ -13,7 +13,6 @@
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Conversion/ShapeToStandard/ShapeToStandard.h"
-#include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -118,10 +117,8 @@ static RewritePatternSet getVectorPatterns(MLIRContext *context) {
   using namespace vector;
   RewritePatternSet patterns(context);
   populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
-  populateVectorTransferPermutationMapLoweringPatterns(patterns);
-  populateVectorToSCFConversionPatterns(
-      patterns, VectorTransferToSCFOptions().enableFullUnroll());
-  populateVectorTransferLoweringPatterns(patterns, /*maxTransferRank=*/1);
+  populateVectorAccessPatterns(patterns);
+  populateVectorTransferLoweringPatterns(patterns);
   populateVectorMaskMaterializationPatterns(patterns,
                                             /*force32BitVectorIndices=*/false);
   populateVectorMaskOpLoweringPatterns(patterns);
@@ -133,7 +130,6 @@ static RewritePatternSet getVectorPatterns(MLIRContext *context) {
   populateVectorBitCastLoweringPatterns(patterns);
   populateVectorBroadcastLoweringPatterns(patterns);
   populateVectorFromElementsUnrollPatterns(patterns);
-  populateVectorGatherLoweringPatterns(patterns);
   populateVectorInsertExtractStridedSliceTransforms(patterns);
   populateVectorInterleaveLoweringPatterns(patterns);
   populateVectorRankReducingFMAPattern(patterns);
@@ -157,14 +153,22 @@ static LogicalResult lowerLinalg(ModuleOp module) {
   return success();
 }
 
+void jit::inlineBody(Operation *op) {
+  IRRewriter rewriter(op);
+  Block *body = &op->getRegion(0).front();
+  Operation *yield = body->getTerminator();
+  rewriter.inlineBlockBefore(body, op);
+  rewriter.replaceOp(op, yield->getOperands());
+  rewriter.eraseOp(yield);
+}
+
 /// Constraints are assertions by now, so witnesses mean nothing.
 static void eraseWitnesses(ModuleOp module) {
-  PatternRewriter rewriter(module.getContext());
   SmallVector<Operation *> ops = collect(module, isIn<shape::ShapeDialect>);
   llvm::erase_if(ops, llvm::IsaPred<shape::AssumingYieldOp>);
   for (Operation *op : llvm::reverse(ops)) {
-    if (auto assuming = dyn_cast<shape::AssumingOp>(op))
-      shape::AssumingOp::inlineRegionIntoParent(assuming, rewriter);
+    if (isa<shape::AssumingOp>(op))
+      inlineBody(op);
     else if (op->use_empty())
       op->erase();
   }
@@ -207,6 +211,19 @@ static LogicalResult runExtraLowering(ModuleOp module, StringRef pipeline) {
   if (failed(parsePassPipeline(pipeline, passes, stream)))
     return module.emitError("bad extra lowering: ") << error;
   return passes.run(module);
+}
+
+/// MLIR lowers such a cast to nothing, which reads the buffer with elements of
+/// the wrong width.
+static LogicalResult refuseBufferCasts(ModuleOp module) {
+  for (Operation *op : collect(module, [](Operation *op) {
+         return isa<arith::IndexCastOp, arith::IndexCastUIOp>(op) &&
+                isa<BaseMemRefType>(op->getResult(0).getType());
+       }))
+    if (!getElementTypeOrSelf(op->getOperand(0)).isInteger(64) &&
+        !getElementTypeOrSelf(op->getResult(0)).isInteger(64))
+      return op->emitOpError("on a memref has no correct lowering");
+  return success();
 }
 
 /// Runs the passes for ops that few programs have.
@@ -260,7 +277,12 @@ LogicalResult Lowering::Impl::convertToLLVM(ModuleOp module) {
   }
   ConversionConfig config;
   config.foldingMode = DialectConversionFoldingMode::AfterPatterns;
-  return applyFullConversion(module, *target, llvmPatterns, config);
+  if (failed(applyFullConversion(module, *target, llvmPatterns, config)))
+    return failure();
+  SmallVector<UnrealizedConversionCastOp> casts;
+  module.walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });
+  reconcileUnrealizedCasts(casts);
+  return success();
 }
 
 Lowering::Lowering(MLIRContext &context, StringRef extraLowering) {
@@ -283,7 +305,8 @@ FailureOr<Linkage> Lowering::run(ModuleOp module, StringRef entryName) {
   impl->linkage = Linkage();
   if (failed(convertTensorBoundaries(module)) ||
       failed(extractLinkage(module, impl->linkage)) ||
-      failed(lowerRareOps(module)) || failed(lowerLinalg(module)))
+      failed(refuseBufferCasts(module)) || failed(lowerRareOps(module)) ||
+      failed(lowerLinalg(module)))
     return failure();
   impl->linkage.signature = entry.getFunctionType();
 

@@ -62,6 +62,12 @@ mlir::LogicalResult convertTensorBoundaries(mlir::ModuleOp module);
 /// on an external function that the runtime lacks.
 mlir::LogicalResult extractLinkage(mlir::ModuleOp module, Linkage &linkage);
 
+/// Adds patterns for transfers, gathers and scatters on any strided buffer.
+void populateVectorAccessPatterns(mlir::RewritePatternSet &patterns);
+
+/// Replaces `op` by its one block, and its results by what that yields.
+void inlineBody(mlir::Operation *op);
+
 /// Declares the runtime's functions, and marks the scopes of stack buffers.
 void attachRuntime(mlir::ModuleOp module);
 

@@ -65,7 +65,6 @@ static void markScope(Region &body) {
 }
 
 void jit::attachRuntime(ModuleOp module) {
-  IRRewriter rewriter(module.getContext());
   for (auto function : module.getOps<func::FuncOp>()) {
     bool usesStack = false;
     function.walk([&](Operation *op) {
@@ -73,11 +72,7 @@ void jit::attachRuntime(ModuleOp module) {
       if (!isa<memref::AllocaScopeOp>(op))
         return;
       markScope(op->getRegion(0));
-      Block *body = &op->getRegion(0).front();
-      Operation *yield = body->getTerminator();
-      rewriter.inlineBlockBefore(body, op);
-      rewriter.replaceOp(op, yield->getOperands());
-      rewriter.eraseOp(yield);
+      inlineBody(op);
     });
     if (usesStack)
       markScope(function.getBody());
