@@ -1,0 +1,5 @@
+add_library(BufsmithFaults MODULE Faults.cpp)
+set_target_properties(BufsmithFaults PROPERTIES PREFIX "")
+target_link_libraries(BufsmithFaults PRIVATE MLIR LLVM)
+bufsmith_use_precompiled_header(BufsmithFaults)
+add_dependencies(harness-tests BufsmithFaults)
