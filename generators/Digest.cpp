@@ -56,6 +56,25 @@ Value bufsmith::buildRead(ProgramBuilder &b, Value shaped) {
   return memref::DimOp::create(b, shaped, getIndexConstant(b, 0));
 }
 
+void bufsmith::exposeAliasing(ProgramBuilder &b, Value alias) {
+  const Form &form = b.getForm(alias);
+  bool wantsSameForm = b.choices.chance(0.7);
+  Value written = alias, read = b.pick([&](const Fact &fact) {
+    if (fact.value == alias || !fact.form.isTensor() ||
+        (wantsSameForm && fact.form != form))
+      return false;
+    return fact.isStale || fact.origin == Origin::Merged;
+  });
+  if (read && b.choices.chance(0.25))
+    std::swap(written, read);
+  const Form &writtenForm = b.getForm(written);
+  b.defineUpdate(writtenForm.hasElements() && b.choices.chance(0.5)
+                     ? buildElementWrite(b, written)
+                     : buildFill(b, written, writtenForm),
+                 written);
+  b.defineScalar(buildRead(b, read ? read : written));
+}
+
 Form bufsmith::getDigestForm(ProgramBuilder &b) {
   return Form::scalar(b.getI32Type());
 }

@@ -15,6 +15,10 @@ mlir::Value buildElementRead(ProgramBuilder &b, mlir::Value shaped);
 /// A scalar that depends on one or all of the elements of `shaped`.
 mlir::Value buildRead(ProgramBuilder &b, mlir::Value shaped);
 
+/// Writes to the tensor `alias` or to one that may share its buffer, and then
+/// reads the other.
+void exposeAliasing(ProgramBuilder &b, mlir::Value alias);
+
 /// The form of a digest.
 Form getDigestForm(ProgramBuilder &b);
 /// A scalar that depends on the unobserved values of the current scope, apart

@@ -104,7 +104,7 @@ Head PipelineDrawer::getDefaultHead() {
 
 void PipelineDrawer::drawAnalysis(const Head &head, Words &options) {
   auto takesWithoutAnalysis = [&](const Feature &feature, Operation *op) {
-    if (limits.needsAnalysis || !swarm.allows(feature))
+    if (limits.writesTensorBuffer || !swarm.allows(feature))
       return false;
     if (hasCalls(op) && !swarm.takes(unanalysedCalls))
       return false;
@@ -131,9 +131,9 @@ void PipelineDrawer::drawAnalysis(const Head &head, Words &options) {
 
 Head PipelineDrawer::drawHead() {
   Head head;
-  if (swarm.takes(canonicalizeFirst))
+  if (!limits.writesTensorBuffer && swarm.takes(canonicalizeFirst))
     head.passes.emplace_back("canonicalize");
-  if (swarm.takes(cseFirst))
+  if (!limits.writesTensorBuffer && swarm.takes(cseFirst))
     head.passes.emplace_back("cse");
   if (limits.isBufferized) {
     head.hasIdentityLayouts = true;
@@ -192,7 +192,7 @@ void PipelineDrawer::drawBufferPasses(const Head &head, Words &passes) {
     passes.push_back(onFunctions("buffer-hoisting"));
   if (!limits.pinsAllocations && swarm.takes(loopHoisting))
     passes.push_back(onFunctions("buffer-loop-hoisting"));
-  if (head.hasBoundaries && swarm.takes(dropResults))
+  if (swarm.takes(dropResults))
     passes.emplace_back("drop-equivalent-buffer-results");
   bool includingPublic = choices.chance(swarm.getRate(publicOutParams));
   if (head.hasIdentityLayouts && swarm.allows(outParams) &&
@@ -251,11 +251,14 @@ void PipelineDrawer::addBare(const Head &head) {
 }
 
 void PipelineDrawer::addTail(const Head &head) {
+  // The passes on buffers do not see a buffer escape as a tensor.
+  if (!head.hasBoundaries)
+    return add(head.passes, /*deallocates=*/false);
   Words passes = head.passes;
   drawBufferPasses(head, passes);
   bool isBare = passes.size() == head.passes.size();
-  bool deallocates = head.hasBoundaries && !limits.refusesDeallocation &&
-                     (isBare || choices.chance(0.6));
+  bool deallocates =
+      !limits.refusesDeallocation && (isBare || choices.chance(0.6));
   if (deallocates)
     drawDeallocation(passes);
   add(passes, deallocates);
@@ -277,7 +280,7 @@ std::vector<GeneratedPipeline> PipelineDrawer::draw() {
     head = drawHead();
     addBare(head);
     if (limits.isBufferized || !swarm.allows(noDeallocation) ||
-        choices.chance(0.7))
+        choices.chance(0.8))
       addTail(head);
   }
   return std::move(pipelines);

@@ -14,8 +14,9 @@ struct PipelineLimits {
   bool needsLoopAllocations = false;
   /// A block other than an entry block has tensor arguments.
   bool needsFunctionBoundaries = false;
-  /// The program writes to a buffer that only the analysis would copy.
-  bool needsAnalysis = false;
+  /// The program writes to the buffer of a tensor. Only the analysis knows to
+  /// copy it; folding takes it for the tensor's own.
+  bool writesTensorBuffer = false;
   bool refusesDeallocation = false;
   /// An allocation is tied to its place by an op that frees it.
   bool pinsAllocations = false;

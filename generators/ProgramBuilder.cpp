@@ -7,6 +7,8 @@
 using namespace bufsmith;
 using namespace mlir;
 
+static const Feature writeAfterMerge("write-after-merge", {0.7, 0.4});
+
 /// Picks look this far back, which keeps generation linear in the size.
 constexpr size_t pickWindow = 40;
 constexpr unsigned maxNesting = 4;
@@ -69,6 +71,7 @@ void ProgramBuilder::notifyOperationInserted(Operation *op, InsertPoint) {
 void ProgramBuilder::addStatement(Value newFocus) {
   Choices::Record record(choices, 8);
   int64_t budgetBefore = budget;
+  size_t valuesBefore = getFunction().values.size();
   for (unsigned i = 0; i < maxAttempts && !statements.weights.empty(); ++i) {
     const OpGenerator &generator =
         *statements.generators[choices.weighted(statements.weights)];
@@ -79,6 +82,11 @@ void ProgramBuilder::addStatement(Value newFocus) {
     }
   }
   focus = nullptr;
+  for (const Fact *fact :
+       llvm::to_vector(ArrayRef(getFunction().values).drop_front(valuesBefore)))
+    if (fact->origin == Origin::Merged && fact->form.isTensor() &&
+        swarm.takes(writeAfterMerge))
+      exposeAliasing(*this, fact->value);
   // Generation must end even when every op is switched off.
   budget = std::min(budget, budgetBefore - 1);
   digestOldValues(*this, pickWindow);

@@ -68,7 +68,7 @@ static bool buildToBuffer(ProgramBuilder &b) {
       ToBufferOp::create(b, form.asBuffer(/*strided=*/true).getType(), source,
                          /*read_only=*/!isWritten);
   if (isWritten) {
-    b.limits.needsAnalysis = b.getFact(source).isStale = true;
+    b.limits.writesTensorBuffer = b.getFact(source).isStale = true;
     memref::StoreOp::create(b, b.obtainScalar(form.element), buffer,
                             drawPosition(b, form));
   }

@@ -12,7 +12,7 @@ using namespace bufsmith;
 using namespace mlir;
 
 static const Passing branchPassing("branch", {.twice = 0.15});
-static const Feature sameSuccessor("repeated-successor", {0.15, 0.5});
+static const Feature sameSuccessor("repeated-successor", {0.22, 0.5});
 static const Feature unreachable("unreachable-block", {0.1, 0.5});
 
 static bool canBranch(ProgramBuilder &b, int64_t trips = 1) {

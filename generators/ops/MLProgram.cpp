@@ -46,5 +46,5 @@ static bool buildStore(ProgramBuilder &b) {
     b.define(buildLoad(b, form), form);
   return true;
 }
-static const OpGenerator store("ml_program.global_store", {0.03, 4},
+static const OpGenerator store("ml_program.global_store", {0.02, 4},
                                buildStore);

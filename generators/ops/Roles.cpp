@@ -22,30 +22,16 @@ static bool buildReadAfterWrite(ProgramBuilder &b) {
 static const OpGenerator readAfterWrite("read-after-write", {1, 9},
                                         buildReadAfterWrite, Level::Both);
 
-/// Writes to one of several values that may share a buffer, then reads another.
 static bool buildWriteThroughAlias(ProgramBuilder &b) {
   Value alias = b.pick([](const Fact &fact) {
-    return fact.form.hasElements() &&
-           llvm::is_contained({Origin::Merged, Origin::View, Origin::Cast},
-                              fact.origin);
+    return llvm::is_contained({Origin::Merged, Origin::View, Origin::Cast},
+                              fact.origin) &&
+           fact.form.isTensor();
   });
   if (!alias)
     return false;
-  const Form &form = b.getForm(alias);
-  Value other = b.pick([&](const Fact &fact) {
-    return fact.value != alias && fact.form.isShaped() &&
-           (fact.isStale || fact.form == form);
-  });
-  if (other && b.choices.chance(0.3))
-    std::swap(alias, other);
-  const Form &written = b.getForm(alias);
-  b.defineUpdate(written.hasElements() && b.choices.chance(0.5)
-                     ? buildElementWrite(b, alias)
-                     : buildFill(b, alias, written),
-                 alias);
-  if (other)
-    b.defineScalar(buildRead(b, other));
+  exposeAliasing(b, alias);
   return true;
 }
-static const OpGenerator writeThroughAlias("write-through-alias", {0.7, 5},
+static const OpGenerator writeThroughAlias("write-through-alias", {0.7, 4},
                                            buildWriteThroughAlias);

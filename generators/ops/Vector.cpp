@@ -6,7 +6,7 @@
 using namespace bufsmith;
 using namespace mlir;
 
-static const Feature lowerRank("transfer-lower-rank", {0.35, 0.6});
+static const Feature lowerRank("transfer-lower-rank", {0.55, 0.7});
 static const Feature permuted("transfer-permuted", {0.4, 0.5});
 static const Feature overhanging("transfer-out-of-bounds", {0.25, 0.4});
 static const Feature maskOperand("transfer-masked", {0.3, 0.4});
@@ -134,15 +134,20 @@ static bool buildTransferWrite(ProgramBuilder &b) {
   const Form &form = b.getForm(destination);
   Transfer transfer = drawTransfer(b, form);
   // A masked op is refused unless it can write in place.
-  if (transfer.isMaskedByRegion && b.choices.chance(0.9))
-    destination = b.define(buildFilled(b, form), form).value;
+  bool isPrivate = transfer.isMaskedByRegion && b.choices.chance(0.9);
+  if (isPrivate)
+    destination = buildFilled(b, form);
   else if (transfer.coversAll && b.choices.chance(0.5))
     destination = drawDestination(b, form, /*isRead=*/false);
   auto write = vector::TransferWriteOp::create(
       b, destination.getType(), drawVector(b, transfer.type), destination,
       transfer.indices, transfer.map, transfer.getMaskOperand(),
       b.getBoolArrayAttr(transfer.inBounds));
-  b.defineUpdate(finishTransfer(b, write, transfer), destination);
+  Value result = finishTransfer(b, write, transfer);
+  if (isPrivate)
+    b.define(result, form);
+  else
+    b.defineUpdate(result, destination);
   return true;
 }
 static const OpGenerator transferWrite("vector.transfer_write", {0.22, 6},
