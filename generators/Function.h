@@ -76,7 +76,8 @@ struct Function {
 
   /// About how many ops one call runs at most.
   double cost = 0;
-  bool touchesGlobals = false;
+  /// It uses memory that calls running in parallel would race on.
+  bool hasSharedEffects = false;
   bool usesStack = false;
   bool isFinished = false;
 };

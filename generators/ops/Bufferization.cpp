@@ -12,6 +12,7 @@ using namespace mlir::bufferization;
 
 static const Feature writtenBuffer("to-buffer-written", {0.4, 0.6});
 static const Feature intoBuffer("materialize-in-buffer", {0.5, 0.5});
+static const Feature intoOldTensor("materialize-in-old-tensor", {0.2, 0.7});
 
 static Value buildAllocation(ProgramBuilder &b, const Form &form) {
   return AllocTensorOp::create(b, cast<RankedTensorType>(form.getType()),
@@ -89,9 +90,11 @@ static bool buildMaterialize(ProgramBuilder &b) {
     return true;
   }
   // The op is refused if anything else needs the old contents.
+  Value destination = b.swarm.takes(intoOldTensor)
+                          ? drawDestination(b, form, /*isRead=*/false)
+                          : buildAllocation(b, form);
   b.define(
-      MaterializeInDestinationOp::create(b, source, buildAllocation(b, form))
-          .getResult(),
+      MaterializeInDestinationOp::create(b, source, destination).getResult(),
       form);
   return true;
 }

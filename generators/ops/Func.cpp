@@ -44,7 +44,7 @@ static bool callFunction(ProgramBuilder &b, const Function &callee,
                                    passArguments(b, callee.parameters, given));
   b.defineMerged(call.getResults(), *callee.results);
   b.getFunction().cost += callee.cost * b.getScope().tripsPerCall;
-  b.getFunction().touchesGlobals |= callee.touchesGlobals;
+  b.getFunction().hasSharedEffects |= callee.hasSharedEffects;
   return true;
 }
 
@@ -72,7 +72,7 @@ static bool buildRepeatedCall(ProgramBuilder &b) {
   const Function &callee = b.functions[b.choices.below(b.functions.size())];
   const Scope &scope = b.getScope();
   return callee.isFinished && callee.cost * scope.trips < maxCallCost &&
-         !(callee.touchesGlobals && scope.isParallel) &&
+         !(callee.hasSharedEffects && scope.isParallel) &&
          callFunction(b, callee);
 }
 static const OpGenerator repeatedCall("repeated-call", {0.6, 5},

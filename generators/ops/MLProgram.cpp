@@ -10,7 +10,7 @@ using namespace mlir;
 static SymbolRefAttr getGlobal(ProgramBuilder &b, const Form &form) {
   if (!form.isStatic() || b.getScope().isParallel)
     return nullptr;
-  b.getFunction().touchesGlobals = true;
+  b.getFunction().hasSharedEffects = true;
   Type type = form.getType();
   Operation *&global = b.globals[type];
   if (!global) {

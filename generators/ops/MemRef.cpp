@@ -74,8 +74,9 @@ static const OpGenerator load("memref.load", {1, 3}, buildLoad, Level::Buffers);
 static bool buildStore(ProgramBuilder &b) {
   Value buffer = b.pickShaped(
       [](const Form &form) { return form.hasElements() && !form.isFrozen; });
-  if (!buffer)
+  if (!buffer || b.getScope().isParallel)
     return false;
+  b.getFunction().hasSharedEffects = true;
   Fact &fact = b.getFact(buffer);
   memref::StoreOp::create(b, b.obtainScalar(fact.form.element), buffer,
                           drawPosition(b, fact.form));
@@ -117,6 +118,47 @@ static bool buildCast(ProgramBuilder &b) {
 }
 static const OpGenerator castOp("memref.cast", {0.4, 2}, buildCast,
                                 Level::Buffers);
+
+static bool buildReinterpretCast(ProgramBuilder &b) {
+  Value source = b.pickShaped([](const Form &form) { return !form.isStrided; });
+  if (!source)
+    return false;
+  Form form = b.getForm(source);
+  form.dims = {Dim(form.getNumElements(), !form.isStatic())};
+  SmallVector<OpFoldResult> strides = {b.getIndexAttr(1)};
+  b.defineView(memref::ReinterpretCastOp::create(b, getContiguousType(form),
+                                                 source, b.getIndexAttr(0),
+                                                 getSizes(b, form), strides),
+               source, form);
+  return true;
+}
+static const OpGenerator reinterpretCast("memref.reinterpret_cast", {0.3, 2},
+                                         buildReinterpretCast, Level::Buffers);
+
+/// Its trips allocate and read, and their digests are added up.
+static bool buildParallel(ProgramBuilder &b) {
+  if (!b.canNest(maxTripCount))
+    return false;
+  PerInput trips = drawTripCount(b);
+  Form total = getDigestForm(b);
+  auto loop = scf::ParallelOp::create(
+      b, getIndexConstant(b, 0), getIndex(b, trips), getIndexConstant(b, 1),
+      ValueRange(b.obtain(total)));
+  {
+    Scope scope(b, loop.getBody(), {.trips = trips.max(), .isParallel = true});
+    defineIndex(b, {loop.getInductionVars()[0], 0, (trips - 1).atLeast(0)});
+    b.addStatements(3);
+    Block &combiner =
+        scf::ReduceOp::create(b, buildDigest(b)).getReductions()[0].front();
+    Scope combining(b, &combiner);
+    scf::ReduceReturnOp::create(b, buildAccumulation(b, combiner.getArgument(0),
+                                                     combiner.getArgument(1)));
+  }
+  b.defineScalar(loop.getResult(0));
+  return true;
+}
+static const OpGenerator parallel("scf.parallel", {0.25, 3}, buildParallel,
+                                  Level::Buffers);
 
 /// Lends a buffer that the program frees itself to a few statements.
 static bool buildManualDeallocation(ProgramBuilder &b) {

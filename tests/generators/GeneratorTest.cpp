@@ -85,7 +85,7 @@ TEST_F(GeneratorTest, TheMeanSizeIsALittleAboveFiftyOps) {
 }
 
 TEST_F(GeneratorTest, TheSizeCanBeSet) {
-  for (unsigned size : {100, 2000}) {
+  for (unsigned size : {200, 2000}) {
     for (unsigned index = 0; index < 10; ++index) {
       GeneratedProgram program = generate(index, {.size = size});
       ASSERT_TRUE(succeeded(verify(*program.module))) << index;

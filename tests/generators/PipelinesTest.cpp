@@ -57,7 +57,7 @@ TEST_F(PipelinesTest, TheDefaultPipelineComesFirst) {
 TEST_F(PipelinesTest, AnalysisSeedsChangeTheInPlaceDecisions) {
   constexpr unsigned numPrograms = 100;
   unsigned numSensitive = 0;
-ScopedDiagnosticHandler ignoreRefusals(context.get(), [](Diagnostic &) {});
+  ScopedDiagnosticHandler ignoreRefusals(context.get(), [](Diagnostic &) {});
   for (unsigned index = 0; index < numPrograms; ++index) {
     std::set<std::string> decisions;
     for (unsigned seed = 1; seed <= 4; ++seed) {
@@ -71,7 +71,7 @@ ScopedDiagnosticHandler ignoreRefusals(context.get(), [](Diagnostic &) {});
               std::to_string(seed) + "}",
           manager)));
       if (succeeded(manager.run(*program.module)))
-      decisions.insert(print(program));
+        decisions.insert(print(program));
     }
     numSensitive += decisions.size() > 1;
   }
