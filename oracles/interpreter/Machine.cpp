@@ -99,7 +99,9 @@ void Machine::runBlock(PreparedBlock &block, Slots &values) {
   values.clear();
   if (options.onValue)
     for (BlockArgument argument : block.block->getArguments())
-      report(frame[block.firstArgument + argument.getArgNumber()], argument);
+      // A linalg op does not load what its payload ignores.
+      if (!argument.use_empty())
+        report(frame[block.firstArgument + argument.getArgNumber()], argument);
   for (Instruction &instruction : block.instructions) {
     current = &instruction;
     if (!spend(1 + instruction.operands.size() / 4))

@@ -91,10 +91,13 @@ TEST_F(InterpreterLimits, ALoopOfInsertsTakesLinearWork) {
   EXPECT_LE(countSteps("10000"), 10 * countSteps("1000"));
 }
 
-TEST_F(InterpreterLimits, ReportsValuesAndBranches) {
+TEST_F(InterpreterLimits, AWatcherSeesValuesAndChoices) {
   std::string log;
-  auto onValue = [&](mlir::Operation *op, const Datum &value) {
-    log += llvm::formatv("{0}={1} ", op->getName(), value.str());
+  auto onValue = [&](mlir::Value, llvm::function_ref<Datum()> read) {
+    log += read().str() + " ";
+  };
+  auto onChoice = [&](mlir::Operation *op, bool taken) {
+    log += llvm::formatv("{0}={1} ", op->getName(), taken);
   };
   observe(R"(func.func @main() {
     %b = arith.constant true
@@ -102,8 +105,8 @@ TEST_F(InterpreterLimits, ReportsValuesAndBranches) {
     scf.if %b { %v = vector.broadcast %b : i1 to vector<1xi1> }
     return
   })",
-          {}, {.onValue = onValue});
-  EXPECT_EQ(log, "arith.constant=true scf.if=true vector.broadcast=[true] ");
+          {}, {.onValue = onValue, .onChoice = onChoice});
+  EXPECT_EQ(log, "true [true, true] scf.if=true [true] ");
 }
 
 static const interpreter::Semantics

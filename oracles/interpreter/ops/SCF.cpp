@@ -83,13 +83,7 @@ static void forEachIteration(Machine &m, const Indices &lower,
   });
 }
 
-static void decideBounds(Machine &m, ValueRange bounds) {
-  for (Value bound : bounds)
-    m.decide(bound);
-}
-
 static void runParallel(Machine &m, scf::ParallelOp op) {
-  decideBounds(m, op->getOperands().drop_back(op.getNumResults()));
   Slots totals = m.take(op.getInitVals());
   Operation *reduce = op.getBody()->getTerminator();
   auto iterate = [&](Slots &values) {
@@ -146,7 +140,6 @@ static void combineIteration(Machine &m, scf::ForallOp op,
 }
 
 static void runForall(Machine &m, scf::ForallOp op) {
-  decideBounds(m, op->getOperands().drop_back(op.getNumResults()));
   SmallVector<SharedOut, 2> outs;
   for (OpOperand &output : op.getOutputsMutable()) {
     View result = m.update(output);
