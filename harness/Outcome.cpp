@@ -31,6 +31,7 @@ static void mapOutcome(auto &field, auto &self) {
   field("bytes_copied", self.memory.bytesCopied);
   field("peak_bytes", self.memory.peakBytes);
   field("ir", self.ir);
+  field("ir_origins", self.irOrigins);
   field("feedback", self.feedback);
 }
 BUFSMITH_DEFINE_JSON(Outcome, mapOutcome)

@@ -29,6 +29,8 @@ struct Outcome {
   std::string expected, actual;
   /// For a crash or hang: the named frames of the stack, innermost first.
   std::vector<std::string> frames;
+  /// Equal for crashes at one place, within the run of one command.
+  uint64_t crashSite = 0;
   /// The op that faulted or failed to verify, and the source lines of the ops
   /// involved.
   std::string faultingOp;
@@ -50,6 +52,8 @@ struct Outcome {
   MemoryUse memory;
   /// What the pipeline produced, if `Trial::keepIr` asks for it.
   std::string ir;
+  /// For each line of `ir`, the source line that it came from.
+  std::vector<unsigned> irOrigins;
   /// What the passes did, as hashes, if `Trial::collectFeedback` asks for it.
   std::vector<unsigned> feedback;
 };

@@ -1,6 +1,7 @@
 #include "harness/Program.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/AsmState.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/SetVector.h"
@@ -107,7 +108,8 @@ std::vector<func::FuncOp> bufsmith::findEntries(ModuleOp module) {
   return entries;
 }
 
-OwnedModule bufsmith::isolateEntry(func::FuncOp entry, SymbolTable &symbols) {
+SetVector<Operation *> bufsmith::findNeededSymbols(func::FuncOp entry,
+                                                   SymbolTable &symbols) {
   SetVector<Operation *> needed;
   needed.insert(entry);
   for (size_t i = 0; i < needed.size(); ++i)
@@ -115,7 +117,11 @@ OwnedModule bufsmith::isolateEntry(func::FuncOp entry, SymbolTable &symbols) {
       if (Operation *symbol = symbols.lookup(name))
         needed.insert(symbol);
     });
-  SmallVector<Operation *> ops = needed.takeVector();
+  return needed;
+}
+
+OwnedModule bufsmith::isolateEntry(func::FuncOp entry, SymbolTable &symbols) {
+  SmallVector<Operation *> ops = findNeededSymbols(entry, symbols).takeVector();
   llvm::sort(ops,
              [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
 
@@ -172,25 +178,34 @@ std::string bufsmith::printInput(const Input &input) {
       }));
 }
 
-std::string bufsmith::printProgram(ModuleOp module) {
+std::string bufsmith::printProgram(ModuleOp module,
+                                   std::vector<unsigned> *origins) {
   std::string text;
   llvm::raw_string_ostream os(text);
-  module.print(os, OpPrintingFlags().assumeVerified().useLocalScope());
-  StringRef body = StringRef(text).rtrim();
-  // Resources are printed only at the top level.
-  if (body.contains("dense_resource<")) {
+  AsmState::LocationMap positions;
+  AsmState state(module, OpPrintingFlags().assumeVerified().useLocalScope(),
+                 origins ? &positions : nullptr);
+  module->print(os, state);
+  if (StringRef(text).contains("dense_resource<")) {
+    // Resources are printed only at the top level.
     text.clear();
     module.print(os, OpPrintingFlags().assumeVerified());
     return text;
   }
-  if (!body.consume_front("module {\n") || !body.consume_back("}"))
-    return text + "\n";
-  std::string unwrapped;
+
+  StringRef body = StringRef(text).rtrim();
+  unsigned wrapped = body.consume_front("module {\n") && body.consume_back("}");
+  std::string program;
   for (StringRef line : llvm::split(body.rtrim(), '\n')) {
-    unwrapped += line.substr(2);
-    unwrapped += '\n';
+    program += line.substr(2 * wrapped);
+    program += '\n';
   }
-  return unwrapped;
+  if (origins)
+    origins->assign(StringRef(program).count('\n'), 0);
+  for (auto [op, position] : positions)
+    if (op != module)
+      (*origins)[position.first - 1 - wrapped] = getLine(op->getLoc());
+  return program;
 }
 
 unsigned bufsmith::countOps(ModuleOp module) {

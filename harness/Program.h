@@ -19,6 +19,10 @@ llvm::Expected<OwnedModule> parseProgram(const Case &testCase,
 /// `@main`, or else each function that has a body and no other caller.
 std::vector<mlir::func::FuncOp> findEntries(mlir::ModuleOp module);
 
+/// `entry` and the symbols that it needs.
+llvm::SetVector<mlir::Operation *>
+findNeededSymbols(mlir::func::FuncOp entry, mlir::SymbolTable &symbols);
+
 /// A copy of `entry` and of the symbols that it needs.
 OwnedModule isolateEntry(mlir::func::FuncOp entry, mlir::SymbolTable &symbols);
 
@@ -29,7 +33,9 @@ std::string printInput(llvm::ArrayRef<mlir::Attribute> arguments);
 std::string printInput(const Input &input);
 
 /// The text of `module`, which must be valid, as it goes in a case file.
-std::string printProgram(mlir::ModuleOp module);
+/// `origins` gets, for each line, the `getLine` of the op that starts there.
+std::string printProgram(mlir::ModuleOp module,
+                         std::vector<unsigned> *origins = nullptr);
 
 /// The ops inside `module`, functions and terminators included.
 unsigned countOps(mlir::ModuleOp module);

@@ -1,5 +1,11 @@
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+add_library(BufsmithMain SHARED BufsmithMain.cpp ${commands})
+target_link_libraries(BufsmithMain PUBLIC BufsmithFuzz)
+target_link_options(BufsmithMain PRIVATE LINKER:-z,defs)
+bufsmith_use_precompiled_header(BufsmithMain)
+
 add_executable(bufsmith bufsmith.cpp)
-target_link_libraries(bufsmith PRIVATE BufsmithFuzz)
+target_link_libraries(bufsmith PRIVATE BufsmithMain)
 bufsmith_use_precompiled_header(bufsmith)
 
 # Only the JIT's code is instrumented, so the sanitizer is a link option alone.
@@ -9,3 +15,12 @@ target_link_libraries(bufsmith-executor PRIVATE LLVM)
 target_link_options(bufsmith-executor PRIVATE
   -fsanitize=address --rtlib=compiler-rt --unwindlib=libgcc)
 add_dependencies(BufsmithHarness bufsmith-executor)
+
+# The build tree is laid out like an installation.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/bufsmith")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus"
+  "${PROJECT_BINARY_DIR}/share/bufsmith/corpus" SYMBOLIC)
+
+add_executable(bufsmith-libfuzzer bufsmith-libfuzzer.cpp)
+target_link_libraries(bufsmith-libfuzzer PRIVATE BufsmithMain)
+bufsmith_use_precompiled_header(bufsmith-libfuzzer)

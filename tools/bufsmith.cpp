@@ -1,1 +1,6 @@
-int main() { return 2; }
+#include "tools/BufsmithMain.h"
+
+int main(int argc, char **argv) {
+  mlir::DialectRegistry registry;
+  return bufsmith::bufsmithMain(argc, argv, registry);
+}

@@ -2,7 +2,6 @@
 
 #include "harness/process/ChildProcess.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <csignal>
@@ -56,24 +55,16 @@ static void onTick(int signal) {
 }
 
 Watchdog::Watchdog() {
-  void *memory = mmap(nullptr, sizeof(Record), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   outputFile = memfd_create("worker-output", MFD_CLOEXEC);
-  if (memory == MAP_FAILED || outputFile < 0)
-    reportFatalUsageError("cannot share memory with a worker");
   fcntl(outputFile, F_SETFL, O_APPEND);
-  record = new (memory) Record;
   // The first call loads the unwinder, which a signal handler must not do.
   backtrace(record->frames.data(), 1);
 }
 
-Watchdog::~Watchdog() {
-  munmap(record, sizeof(Record));
-  close(outputFile);
-}
+Watchdog::~Watchdog() { close(outputFile); }
 
 void Watchdog::arm() {
-  armedRecord = record;
+  armedRecord = &*record;
   record->activity = {};
   record->entered = record->signal = record->frameCount = 0;
   record->deadline = std::numeric_limits<double>::infinity();
@@ -148,6 +139,10 @@ Death Watchdog::inquire(int status) {
   }
 
   constexpr size_t maxFrames = 8;
+  if (!death.hung && record->frameCount > 0)
+    death.site = hash_combine_range(ArrayRef(record->frames)
+                                        .take_front(record->frameCount)
+                                        .take_front(maxFrames));
   for (void *address :
        ArrayRef(record->frames).take_front(record->frameCount)) {
     StringRef name = getFunctionName(address);

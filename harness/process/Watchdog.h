@@ -4,6 +4,7 @@
 #ifndef BUFSMITH_HARNESS_PROCESS_WATCHDOG_H
 #define BUFSMITH_HARNESS_PROCESS_WATCHDOG_H
 
+#include "harness/process/SharedMemory.h"
 #include "llvm/ADT/DenseMap.h"
 
 #include <map>
@@ -24,10 +25,14 @@ struct Activity {
 struct Death {
   Activity activity;
   bool hung = false;
+  /// By SIGKILL, which says nothing about what it was doing.
+  bool killed = false;
   /// Such as "Segmentation fault", with the last line that the worker printed.
   std::string description;
   /// The functions on the stack that have names, innermost first.
   std::vector<std::string> frames;
+  /// A hash of the innermost addresses on the stack.
+  uint64_t site = 0;
 };
 
 class Watchdog {
@@ -54,7 +59,7 @@ public:
 private:
   const std::string &getFunctionName(void *address);
 
-  Record *record;
+  SharedMemory<Record> record;
   int outputFile;
   uint64_t lastHeartbeat = 0;
   llvm::DenseMap<void *, std::string> functionNames;

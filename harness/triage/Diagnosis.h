@@ -35,7 +35,7 @@ bool fromJSON(const llvm::json::Value &json, Diagnosis &diagnosis,
 /// every machine.
 std::string getFindingId(llvm::StringRef cause);
 
-/// Told of each smaller case as reduction finds it. Returns false to stop.
+/// Told of the best case so far after each trial. Returns false to stop.
 using ReductionProgress = llvm::function_ref<bool(const Case &, unsigned ops)>;
 
 /// Diagnoses `failure`, an outcome of `testCase` that is a finding. Gives
@@ -43,6 +43,13 @@ using ReductionProgress = llvm::function_ref<bool(const Case &, unsigned ops)>;
 std::optional<Diagnosis> diagnose(Judge &judge, const Case &testCase,
                                   const Outcome &failure,
                                   ReductionProgress progress = {});
+
+/// The two halves of `diagnose`. A repeat of a finding needs only the first,
+/// which gives the cause, the two cases and the outcome.
+std::optional<Diagnosis> findCause(Judge &judge, const Case &testCase,
+                                   const Outcome &failure,
+                                   ReductionProgress progress = {});
+void completeDiagnosis(Judge &judge, Diagnosis &diagnosis);
 
 } // namespace bufsmith
 

@@ -58,6 +58,9 @@ struct JudgeFlags {
   llvm::cl::list<std::string> optTools, passPlugins, dialectPlugins;
 };
 
+/// Registers MLIR's dialects and passes, and the reference.
+void registerEverything(mlir::DialectRegistry &registry);
+
 void printError(llvm::Error error);
 
 /// Reads a length of time such as "90", "45s", "10m" or "1.5h".

@@ -1,0 +1,146 @@
+#include "fuzz/Explorer.h"
+
+#include "harness/Program.h"
+#include "harness/Variants.h"
+#include "harness/triage/Cause.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace bufsmith;
+using namespace llvm;
+
+/// By default one program in so many is JIT-executed under all its variants. A
+/// prime spreads them evenly over shards.
+static constexpr uint64_t jitPeriod = 53;
+
+Subject bufsmith::generateSubject(mlir::MLIRContext &context, Choices &choices,
+                                  const GeneratorOptions &generator,
+                                  const JudgeOptions &options, uint64_t index) {
+  GeneratedProgram program = generateProgram(context, choices, generator);
+  Subject subject{.ops = countOps(*program.module),
+                  .features = std::move(program.features)};
+  Trial &trial = subject.trial;
+  trial.program.ir = printProgram(*program.module);
+  for (ArrayRef<mlir::Attribute> input : program.inputs)
+    if (!input.empty())
+      trial.program.inputs.push_back(printInput(input));
+  trial.impatient = true;
+  trial.engine = options.engine == Engine::Both && index % jitPeriod != 0
+                     ? Engine::Screen
+                     : options.engine;
+
+  if (options.pipeline.empty()) {
+    for (GeneratedPipeline &pipeline : program.pipelines)
+      trial.variants.push_back(
+          {std::move(pipeline.passes), !pipeline.deallocates});
+  } else {
+    constexpr unsigned seedCount = 4;
+    for (std::string &pipeline :
+         varyAnalysis(options.pipeline, choices.between(1, 250), seedCount))
+      trial.variants.push_back({std::move(pipeline)});
+  }
+  trial.variants.push_back(getReferenceVariant());
+  return subject;
+}
+
+/// Whether `longer` runs the passes of `shorter` and then more.
+static bool extends(const Outcome &longer, const Outcome &shorter) {
+  StringRef rest = longer.variant.pipeline;
+  return rest.consume_front(shorter.variant.pipeline) && rest.starts_with(",");
+}
+
+static std::vector<Hit> findHits(const Subject &subject,
+                                 ArrayRef<Outcome> outcomes) {
+  std::vector<Hit> hits;
+  StringSet<> seen;
+  for (const Outcome &outcome : outcomes) {
+    if (!isFinding(outcome.verdict))
+      continue;
+    // A fault that starts in a later pass must not hide behind one that
+    // bufferization has under other options.
+    bool inherited = false, startsLater = false;
+    for (const Outcome &other : outcomes) {
+      if (!extends(outcome, other))
+        continue;
+      inherited |= isFinding(other.verdict);
+      startsLater |= other.verdict == Verdict::Clean;
+    }
+    std::string kind = getFamily(outcome.verdict).str() + outcome.pass +
+                       getSymptom(outcome) +
+                       (startsLater && outcome.pass.empty() ? "later" : "");
+    if ((!inherited || !outcome.pass.empty()) && seen.insert(kind).second)
+      hits.push_back(
+          {subject.trial.program, outcome, subject.ops, subject.features});
+  }
+  return hits;
+}
+
+/// Keeps a table of reasons small over any length of run.
+static void countReason(std::map<std::string, uint64_t> &counts,
+                        StringRef reason) {
+  constexpr size_t maxReasons = 200;
+  std::string general = generalize(reason);
+  ++counts[counts.size() < maxReasons || counts.contains(general) ? general
+                                                                  : "other"];
+}
+
+std::vector<Hit> bufsmith::recordOutcomes(const Subject &subject,
+                                          Outcomes &outcomes, Tally &tally) {
+  ++tally.programs;
+  tally.ops += subject.ops;
+  if (!outcomes) {
+    countReason(tally.unsupported, toString(outcomes.takeError()));
+    return {};
+  }
+
+  bool executed = false, refused = false;
+  for (const Outcome &outcome : *outcomes) {
+    ++tally.variants;
+    ++tally.verdicts[toString(outcome.verdict).str()];
+    tally.distinctRuns += outcome.interpreted || outcome.jitted;
+    tally.jitRuns += outcome.jitted;
+    executed |= outcome.interpreted || outcome.jitted;
+    if (!outcome.loweringFault.empty())
+      countReason(tally.loweringFaults, outcome.loweringFault);
+    else if (outcome.verdict == Verdict::Unsupported ||
+             outcome.verdict == Verdict::Undefined)
+      countReason(tally.unsupported, outcome.detail);
+    if (outcome.verdict == Verdict::Refused) {
+      countReason(tally.refusals, outcome.pass + ": " + outcome.detail);
+      refused = true;
+    }
+  }
+
+  std::vector<Hit> hits = findHits(subject, *outcomes);
+  tally.untriaged += hits.size();
+  for (StringRef feature : subject.features) {
+    FeatureCounts &counts = tally.features[feature.str()];
+    ++counts.generated;
+    counts.executed += executed;
+    counts.refused += refused;
+    counts.failed += !hits.empty();
+  }
+  return hits;
+}
+
+GeneratorOptions bufsmith::backOff(GeneratorOptions options,
+                                   const Tally &tally) {
+  constexpr uint64_t enoughPrograms = 20;
+  constexpr double smallestScale = 0.15;
+  auto getRate = [](const FeatureCounts &counts) {
+    return static_cast<double>(counts.failed) / counts.generated;
+  };
+  std::vector<double> rates;
+  for (const auto &[name, counts] : tally.features)
+    rates.push_back(getRate(counts));
+  if (rates.empty())
+    return options;
+  llvm::sort(rates);
+  double tolerated = 1.5 * rates[rates.size() / 2] + 0.05;
+
+  for (const auto &[name, counts] : tally.features)
+    if (double excess = getRate(counts) / tolerated;
+        excess > 1 && counts.generated >= enoughPrograms)
+      options.featureScales.try_emplace(
+          name, std::max(smallestScale, 1 / (excess * excess)));
+  return options;
+}

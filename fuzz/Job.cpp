@@ -1,0 +1,158 @@
+#include "fuzz/Job.h"
+
+#include "harness/process/ChildProcess.h"
+
+using namespace bufsmith;
+using namespace llvm;
+
+static constexpr uint64_t programsPerAdaptation = 100;
+/// A context never frees a type or an attribute.
+static constexpr uint64_t programsPerContext = 5000;
+static constexpr uint64_t feedbackPeriod = 7;
+static constexpr size_t maxQueued = 200;
+static constexpr double maxReductionSeconds = 10;
+
+Job::Job(const JobOptions &options, Observer observer)
+    : options(options), observer(std::move(observer)),
+      generator(options.generator), ownSecondsBooked(getOwnCpuSeconds()) {}
+
+void Job::book(StringRef stage, bool byWorkerStage) {
+  double now = getOwnCpuSeconds();
+  tally.stageSeconds[stage.str()] += now - std::exchange(ownSecondsBooked, now);
+  if (judge)
+    for (const auto &[name, seconds] : judge->takeStageSeconds())
+      tally.stageSeconds[byWorkerStage ? name : stage.str()] += seconds;
+}
+
+const Tally &Job::getTally() { return tally; }
+
+double Job::getCpuSeconds() {
+  double seconds = 0;
+  for (const auto &[stage, spent] : tally.stageSeconds)
+    seconds += spent;
+  return seconds;
+}
+
+std::vector<unsigned> Job::explore(MutableArrayRef<Choices> streams,
+                                   ArrayRef<uint64_t> indices) {
+  if (tally.programs >= nextRenewal) {
+    judge.emplace(options.judge);
+    nextRenewal = tally.programs + programsPerContext;
+  }
+  if (options.adaptive && tally.programs >= nextAdaptation) {
+    generator = backOff(options.generator, tally);
+    nextAdaptation = tally.programs + programsPerAdaptation;
+  }
+  book("messages", /*byWorkerStage=*/true);
+
+  std::vector<Subject> subjects;
+  std::vector<Trial> trials;
+  for (auto [choices, index] : zip_equal(streams, indices)) {
+    subjects.push_back(generateSubject(judge->getContext(), choices, generator,
+                                       options.judge, index));
+    trials.push_back(subjects.back().trial);
+    trials.back().collectFeedback =
+        options.measureCoverage || index % feedbackPeriod == 0;
+  }
+  book("generating", /*byWorkerStage=*/true);
+
+  std::vector<unsigned> seen;
+  std::vector<Outcomes> results = judge->runAll(trials);
+  for (auto [subject, outcomes] : zip_equal(subjects, results)) {
+    if (outcomes)
+      for (const Outcome &outcome : *outcomes)
+        append_range(seen, outcome.feedback);
+    for (Hit &hit : recordOutcomes(subject, outcomes, tally))
+      enqueue(std::move(hit));
+  }
+  for (unsigned hash : seen)
+    if (feedback.insert(hash >> 1).second)
+      newFeedback.push_back(hash >> 1);
+  book("messages", /*byWorkerStage=*/true);
+  return seen;
+}
+
+void Job::countHit(StringRef id) {
+  --tally.untriaged;
+  ++tally.hits[id.str()];
+}
+
+void Job::enqueue(Hit hit) {
+  if (options.adaptive)
+    if (std::optional<std::string> id = novelty.recognize(hit))
+      return countHit(*id);
+  Novelty::Sketch sketch = novelty.sketch(hit);
+  queue.push_back({std::move(hit), std::move(sketch)});
+  if (!options.adaptive || queue.size() < 2 * maxQueued)
+    return;
+  llvm::sort(queue, [&](const Queued &a, const Queued &b) {
+    return novelty.getFamiliarity(a.sketch) < novelty.getFamiliarity(b.sketch);
+  });
+  queue.resize(maxQueued);
+}
+
+Job::Queued Job::takeMostNovel() {
+  SmallVector<double> familiarities = map_to_vector(
+      queue, [&](const Queued &q) { return novelty.getFamiliarity(q.sketch); });
+  auto chosen =
+      queue.begin() + (min_element(familiarities) - familiarities.begin());
+  Queued queued = std::move(*chosen);
+  queue.erase(chosen);
+  return queued;
+}
+
+bool bufsmith::isBetterCase(StringRef a, StringRef b) {
+  return std::tuple(a.count('\n'), a.size(), a) <
+         std::tuple(b.count('\n'), b.size(), b);
+}
+
+void Job::triageOne(const Queued &queued) {
+  double deadline = getCpuSeconds() + maxReductionSeconds;
+  bool cutShort = false;
+  std::optional<Diagnosis> diagnosis =
+      findCause(*judge, queued.hit.program, queued.hit.outcome,
+                [&](const Case &, unsigned) {
+                  book("triage", /*byWorkerStage=*/false);
+                  cutShort = !observer.onProgress() ||
+                             (options.adaptive && getCpuSeconds() > deadline);
+                  return !cutShort;
+                });
+  // Half a reduction would give a cause that no other hit shares.
+  if (cutShort || !diagnosis) {
+    novelty.learn(queued.hit, queued.sketch, "");
+    tally.untriaged -= !cutShort;
+    tally.unconfirmed += !cutShort;
+    return;
+  }
+
+  std::string id = options.known.getId(diagnosis->cause);
+  novelty.learn(queued.hit, queued.sketch, id);
+  std::string text = diagnosis->reduced.str();
+  if (std::string &best = bestCases[id];
+      best.empty() || isBetterCase(text, best)) {
+    best = text;
+    completeDiagnosis(*judge, *diagnosis);
+    observer.onDiagnosis(std::move(*diagnosis));
+  }
+  countHit(id);
+}
+
+/// At first nearly every hit is new, so triage gets a larger share. It is under
+/// a fifth from seven minutes on.
+static double getTriageBudget(double cpuSeconds) {
+  return 0.17 * cpuSeconds + std::min(0.13 * cpuSeconds, 12.0);
+}
+
+void Job::triage() {
+  while (!queue.empty() && observer.onProgress() &&
+         (!options.adaptive ||
+          tally.stageSeconds["triage"] <= getTriageBudget(getCpuSeconds()))) {
+    Queued queued = takeMostNovel();
+    std::optional<std::string> id;
+    if (options.adaptive && (id = novelty.recognize(queued.hit)))
+      countHit(*id);
+    else
+      triageOne(queued);
+    book("triage", /*byWorkerStage=*/false);
+  }
+}

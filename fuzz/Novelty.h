@@ -1,0 +1,47 @@
+// Guesses, before any reduction, how likely a hit is to be a repeat. It learns
+// from the hits that were triaged: the features that all programs with one
+// cause have in common are taken for what that bug needs.
+
+#ifndef BUFSMITH_FUZZ_NOVELTY_H
+#define BUFSMITH_FUZZ_NOVELTY_H
+
+#include "fuzz/Explorer.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace bufsmith {
+
+class Novelty {
+public:
+  /// What can be told of a hit at a glance.
+  struct Sketch {
+    std::string symptom;
+    llvm::BitVector features;
+    unsigned ops = 0;
+  };
+
+  Sketch sketch(const Hit &hit);
+
+  /// Lower for a hit that should be triaged sooner.
+  double getFamiliarity(const Sketch &hit) const;
+
+  /// `id` is empty if the hit came to nothing.
+  void learn(const Hit &hit, const Sketch &sketch, llvm::StringRef id);
+
+  /// The ID of a crash at a place where all earlier ones had that ID.
+  std::optional<std::string> recognize(const Hit &hit) const;
+
+private:
+  struct Pattern {
+    llvm::BitVector features;
+    unsigned count = 0;
+  };
+
+  llvm::StringMap<unsigned> featureNumbers;
+  /// By symptom, and then by finding ID.
+  llvm::StringMap<llvm::StringMap<Pattern>> patterns;
+  llvm::DenseMap<uint64_t, llvm::StringMap<unsigned>> idsByCrashSite;
+};
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_FUZZ_NOVELTY_H

@@ -1,0 +1,205 @@
+#include "harness/Judge.h"
+
+#include "harness/Pipeline.h"
+#include "harness/worker/Examiner.h"
+#include "oracles/Dialects.h"
+
+using namespace bufsmith;
+using namespace llvm;
+
+/// A context never frees a type or an attribute, so a worker retires.
+static constexpr unsigned trialsPerWorker = 1000;
+static constexpr int stallMilliseconds = 30'000;
+
+namespace {
+/// The outcomes of a trial so far, over all the workers that it takes.
+struct Progress {
+  std::optional<Plan> plan;
+  std::vector<Outcome> outcomes;
+  std::optional<unsigned> provisional;
+  std::vector<unsigned> settled;
+};
+} // namespace
+
+struct Judge::Impl {
+  JudgeOptions options;
+  std::unique_ptr<mlir::MLIRContext> context;
+  Watchdog watchdog;
+  std::unique_ptr<Executor> executor;
+  std::optional<ChildProcess> worker;
+  unsigned trialsServed = 0;
+
+  Error startWorker();
+  std::optional<Reply> receive();
+  /// Gives false if the worker died before it finished.
+  Expected<bool> converse(const Trial &trial, Progress &progress);
+};
+
+Judge::Judge(JudgeOptions options) : impl(std::make_unique<Impl>()) {
+  impl->options = std::move(options);
+  impl->context = createContext(*impl->options.registry);
+}
+
+Judge::~Judge() = default;
+
+const JudgeOptions &Judge::getOptions() const { return impl->options; }
+
+mlir::MLIRContext &Judge::getContext() { return *impl->context; }
+
+std::map<std::string, double> Judge::takeStageSeconds() {
+  return impl->watchdog.takeStageSeconds();
+}
+
+void Judge::replaceWorker() { impl->worker.reset(); }
+
+Error Judge::Impl::startWorker() {
+  worker.reset();
+  if (!executor && options.engine != Engine::Interpreter)
+    if (Error error = Executor::start().moveInto(executor))
+      return error;
+  worker.emplace([&](Channel &channel) {
+    serveTrials(channel, *context, options, executor.get(), watchdog);
+  });
+  trialsServed = 0;
+  return Error::success();
+}
+
+std::optional<Reply> Judge::Impl::receive() {
+  while (!worker->getChannel().waitForMessage(stallMilliseconds))
+    if (watchdog.isStalled())
+      return std::nullopt;
+  return worker->getChannel().receive<Reply>();
+}
+
+Expected<bool> Judge::Impl::converse(const Trial &trial, Progress &progress) {
+  if (!worker || trialsServed == trialsPerWorker)
+    if (Error error = startWorker())
+      return error;
+  ++trialsServed;
+  Request request{trial, progress.settled};
+  if (options.engine == Engine::Interpreter)
+    request.trial.engine = Engine::Interpreter;
+  worker->getChannel().send(request);
+  worker->getChannel().sendBytes(trial.program.ir);
+
+  while (std::optional<Reply> reply = receive()) {
+    progress.provisional.reset();
+    switch (reply->kind) {
+    case Reply::Planned:
+      progress.plan = std::move(reply->plan);
+      progress.outcomes.resize(progress.plan->entries.size() *
+                               progress.plan->variants.size());
+      break;
+    case Reply::Provisional:
+      progress.provisional = reply->index;
+      [[fallthrough]];
+    case Reply::Judged:
+      progress.outcomes[reply->index] = std::move(reply->outcome);
+      break;
+    case Reply::Failed:
+      return createStringError(reply->error);
+    case Reply::Finished:
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Settles the outcome that a worker died over, and those that must end alike.
+static void recordDeath(const Death &death, Progress &progress) {
+  ArrayRef<Variant> variants = progress.plan->variants;
+  auto [stage, index, step] = death.activity;
+  unsigned first = index - index % variants.size();
+  // The entry's other variants run again, so that equal outputs count once.
+  for (unsigned earlier = 0; earlier < first; ++earlier)
+    progress.settled.push_back(earlier);
+  auto getStepsSoFar = [&](unsigned outcome) {
+    PassSteps steps =
+        cantFail(expandPipeline(variants[outcome - first].pipeline));
+    steps.resize(std::min<size_t>(steps.size(), death.activity.step + 1));
+    return steps;
+  };
+
+  if (progress.provisional) {
+    Outcome &outcome = progress.outcomes[index];
+    if (!outcome.loweringFault.empty() && !death.frames.empty())
+      outcome.loweringFault += " in " + death.frames.front();
+    progress.settled.push_back(index);
+  } else if (PassSteps steps = getStepsSoFar(index);
+             !steps.empty() &&
+             (stage == Stage::Passes || stage == Stage::Verifying)) {
+    // A verifier that crashes was given broken IR by the pass before it.
+    Outcome outcome{.verdict = Verdict::CompilerCrash,
+                    .pass = steps.back().name,
+                    .detail = death.description,
+                    .frames = death.frames,
+                    .crashSite = death.site};
+    if (death.hung) {
+      outcome.verdict = Verdict::CompilerHang;
+      outcome.detail = "it did not end in time";
+    } else if (!death.frames.empty()) {
+      outcome.detail += " in " + death.frames.front();
+    }
+    for (unsigned other = index; other < first + variants.size(); ++other) {
+      if (getStepsSoFar(other) != steps)
+        continue;
+      progress.outcomes[other] = outcome;
+      progress.settled.push_back(other);
+    }
+  } else {
+    progress.outcomes[index] = {
+        .verdict = Verdict::Unsupported,
+        .detail = death.hung ? "running it takes too long"
+                             : "the worker died outside the passes: " +
+                                   death.description,
+        .frames = death.frames};
+    progress.settled.push_back(index);
+  }
+  llvm::sort(progress.settled);
+  progress.settled.erase(llvm::unique(progress.settled),
+                         progress.settled.end());
+}
+
+Outcomes Judge::run(const Trial &trial) {
+  Progress progress;
+  while (true) {
+    bool wasFresh = !impl->worker;
+    size_t settledBefore = progress.settled.size();
+    Expected<bool> finished = impl->converse(trial, progress);
+    if (!finished)
+      return finished.takeError();
+    if (*finished)
+      break;
+
+    Death death = impl->watchdog.inquire(impl->worker->kill());
+    replaceWorker();
+    Stage stage = death.activity.stage;
+    // An earlier trial may have corrupted the heap, or someone killed the
+    // worker.
+    if (!wasFresh &&
+        (death.killed || (stage != Stage::Passes && !progress.provisional)))
+      continue;
+    if (progress.plan && stage != Stage::Parsing && !progress.outcomes.empty())
+      recordDeath(death, progress);
+    if (progress.settled.size() == settledBefore)
+      return createStringError(
+          trial.program.file + ": reading it " +
+          (death.hung ? "takes too long" : "crashes: " + death.description));
+    if (progress.settled.size() == progress.outcomes.size())
+      break;
+  }
+
+  ArrayRef<Variant> variants = progress.plan->variants;
+  for (auto [i, outcome] : enumerate(progress.outcomes)) {
+    outcome.function = progress.plan->entries[i / variants.size()];
+    outcome.variant = variants[i % variants.size()];
+  }
+  return std::move(progress.outcomes);
+}
+
+std::vector<Outcomes> Judge::runAll(ArrayRef<Trial> trials) {
+  std::vector<Outcomes> results;
+  for (const Trial &trial : trials)
+    results.push_back(run(trial));
+  return results;
+}

@@ -1,0 +1,372 @@
+#include "harness/reduce/Reducer.h"
+
+#include "harness/reduce/Rules.h"
+#include "harness/triage/Blame.h"
+#include "harness/triage/Cause.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/IR/Verifier.h"
+#include "oracles/Externals.h"
+#include "oracles/Inputs.h"
+#include "oracles/Reference.h"
+#include "llvm/ADT/SetOperations.h"
+
+using namespace bufsmith;
+using namespace mlir;
+
+static uint64_t weighType(Type type) {
+  Type element = getElementTypeOrSelf(type);
+  uint64_t weight =
+      element.isIndex() || element.isInteger(32) || element.isInteger(1) ? 0
+                                                                         : 1;
+  auto shaped = dyn_cast<ShapedType>(type);
+  if (!shaped)
+    return weight;
+  if (!shaped.hasRank())
+    return weight + 12;
+  weight += 1 + std::abs(shaped.getRank() - 1);
+  for (int64_t size : shaped.getShape())
+    weight += ShapedType::isDynamic(size) ? 3 : size != 2;
+  auto memref = dyn_cast<MemRefType>(type);
+  return weight + (memref && !memref.getLayout().isIdentity());
+}
+
+/// What a reduction makes smaller. An op that may be part of the cause weighs
+/// more than the few plain ones that can stand in for it.
+static uint64_t weigh(ModuleOp module) {
+  uint64_t weight = 0;
+  module.getBody()->walk([&](Operation *op) {
+    weight += op->hasTrait<OpTrait::ConstantLike>() ? 30
+              : isa<linalg::FillOp>(op)             ? 80
+              : isPlainOp(op)                       ? 40
+              : isa<scf::IfOp, scf::ForOp>(op)      ? 300
+                                                    : 600;
+    weight += llvm::range_size(op->getDiscardableAttrs());
+    for (Type type : op->getResultTypes())
+      weight += 4 + weighType(type);
+    // The further from its source a value is used, the more it hangs on.
+    for (Value operand : op->getOperands()) {
+      Operation *definition = operand.getDefiningOp();
+      Operation *owner = operand.getParentRegion()->getParentOp();
+      weight += definition ? (isPlainOp(definition) ? 1 : 14)
+                           : (isa<func::FuncOp>(owner) ? 1 : 14);
+    }
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        for (Type type : block.getArgumentTypes())
+          weight += 4 + weighType(type);
+    if (auto function = dyn_cast<func::FuncOp>(op))
+      for (unsigned i = 0; i < function.getNumArguments(); ++i)
+        weight += function_interface_impl::getArgAttrs(function, i).size();
+  });
+  return weight;
+}
+
+namespace {
+class Reducer {
+public:
+  Reducer(Judge &judge, const Outcome &blamed, ReductionProgress progress)
+      : judge(judge), target(blamed), progress(progress),
+        steps(llvm::cantFail(expandPipeline(blamed.variant.pipeline))) {}
+
+  std::vector<Case> reduce(const Case &testCase);
+
+private:
+  bool load(const Case &testCase, StringRef entry, StringRef input,
+            Specimen &specimen);
+  Case makeCase(const Specimen &specimen, const PassSteps &passes) const;
+  std::optional<Outcome> run(const Case &candidate, StringRef entry,
+                             bool keepIr = false);
+  bool isSameFault(const Outcome &outcome) const;
+  bool accept(Specimen &specimen, const PassSteps &passes);
+  bool tryEdit(const Edit &edit, bool mustShrink = true);
+  bool tryPipeline(const PassSteps &passes) { return accept(best, passes); }
+
+  void reducePipeline();
+  void bakeEarlierPasses();
+  void removeInChunks();
+  bool applyRules(ArrayRef<Rule *> rules);
+
+  Judge &judge;
+  Outcome target;
+  ReductionProgress progress;
+  bool stopped = false;
+
+  Specimen best;
+  PassSteps steps;
+  uint64_t bestWeight = 0;
+  Traits bestTraits;
+  std::vector<Case> history;
+  DenseSet<uint64_t> tried;
+};
+} // namespace
+
+bool Reducer::load(const Case &testCase, StringRef entry, StringRef input,
+                   Specimen &specimen) {
+  auto module =
+      llvm::expectedToOptional(parseProgram(testCase, judge.getContext()));
+  if (!module)
+    return false;
+  specimen.module = std::move(*module);
+  specimen.entry = specimen.module->lookupSymbol<func::FuncOp>(entry);
+  if (!specimen.entry)
+    return false;
+  auto arguments = llvm::expectedToOptional(parseInput(input, specimen.entry));
+  if (!arguments && input.empty()) {
+    OwnedModule runnable = specimen.module->clone();
+    supplyExternals(*runnable);
+    if (auto madeUp = llvm::expectedToOptional(
+            makeUpInputs(runnable->lookupSymbol<func::FuncOp>(entry))))
+      arguments = madeUp->front();
+  }
+  if (!arguments)
+    return false;
+  for (const Datum &datum : *arguments)
+    specimen.input.push_back(datum.toAttribute());
+  return true;
+}
+
+Case Reducer::makeCase(const Specimen &specimen,
+                       const PassSteps &passes) const {
+  bool leaksAllowed =
+      target.verdict != Verdict::Leak &&
+      getPartialVariant(passes, target.variant.leaksAllowed).leaksAllowed;
+  Case candidate{.ir = printProgram(*specimen.module),
+                 .pipeline = joinPipeline(passes),
+                 .expected = {target.verdict},
+                 .leaksAllowed = leaksAllowed};
+  if (!specimen.input.empty())
+    candidate.inputs = {printInput(specimen.input)};
+  return candidate;
+}
+
+std::optional<Outcome> Reducer::run(const Case &candidate, StringRef entry,
+                                    bool keepIr) {
+  auto outcomes = llvm::expectedToOptional(
+      judge.run({.program = candidate,
+                 .entry = entry.str(),
+                 .variants = {{candidate.pipeline}},
+                 .impatient = true,
+                 .requireDefined = target.sourceDefined,
+                 .keepIr = keepIr}));
+  if (!outcomes || outcomes->empty())
+    return std::nullopt;
+  return std::move(outcomes->front());
+}
+
+bool Reducer::isSameFault(const Outcome &outcome) const {
+  if (!outcome.pass.empty() && outcome.pass != target.pass)
+    return false;
+  // A pass that reads freed memory may hang or crash, and a crash is quicker.
+  if (target.verdict == Verdict::CompilerHang &&
+      outcome.verdict == Verdict::CompilerCrash)
+    return true;
+  return outcome.verdict == target.verdict &&
+         getSymptom(outcome) == getSymptom(target);
+}
+
+/// Makes `specimen` and `passes` the best so far, if they show the fault.
+bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
+  if (stopped)
+    return false;
+  Case candidate = makeCase(specimen, passes);
+  if (!tried.insert(llvm::hash_value(candidate.str())).second)
+    return false;
+  StringRef entry = specimen.entry.getName();
+  std::optional<Outcome> outcome = run(candidate, entry);
+  bool fails = outcome && isSameFault(*outcome);
+  if (fails && passes.size() > 1) {
+    Case earlier = candidate;
+    Variant variant =
+        getPartialVariant(ArrayRef(passes).drop_back(), candidate.leaksAllowed);
+    earlier.pipeline = variant.pipeline;
+    earlier.leaksAllowed = variant.leaksAllowed;
+    std::optional<Outcome> before = run(earlier, entry);
+    fails = before && !isFinding(before->verdict);
+  }
+
+  if (fails) {
+    if (target.verdict != outcome->verdict) {
+      target.verdict = outcome->verdict;
+      target.frames = outcome->frames;
+      candidate.expected = {target.verdict};
+    }
+    if (&specimen != &best)
+      best = std::move(specimen);
+    steps = passes;
+    bestWeight = weigh(*best.module);
+    bestTraits = findTraits(*best.module);
+    history.push_back(std::move(candidate));
+  }
+  if (progress && !history.empty())
+    stopped = !progress(history.back(), countOps(*best.module));
+  return fails;
+}
+
+bool Reducer::tryEdit(const Edit &edit, bool mustShrink) {
+  // An op whose result has no use can still crash a pass or leak, so for those
+  // faults an edit is also tried with the ops that it strands left in.
+  for (bool sweep : {true, false}) {
+    Draft draft(best);
+    if (stopped || !edit(draft))
+      return false;
+    bool sweptAny = sweep && draft.sweepOps();
+    draft.sweepDeclarations();
+    ModuleOp module = *draft.copy.module;
+    if (mustShrink && weigh(module) >= bestWeight)
+      return false;
+    if (failed(verify(module)))
+      return false;
+    if (llvm::set_is_subset(findTraits(module), bestTraits) &&
+        accept(draft.copy, steps))
+      return true;
+    if (!sweptAny || target.verdict == Verdict::WrongResult)
+      break;
+  }
+  return false;
+}
+
+void Reducer::reducePipeline() {
+  // Most faults of an op's model show under the real pass too.
+  if (steps.back().name == referencePass) {
+    target.pass = bufferizePass;
+    PassSteps stock = steps;
+    stock.back() = {
+        {},
+        bufferizePass.str(),
+        {"bufferize-function-boundaries", "allow-return-allocs-from-loops"}};
+    if (!tryPipeline(stock))
+      target.pass = referencePass;
+  }
+  for (size_t i = steps.size() - 1; i-- > 0;) {
+    PassSteps fewer = steps;
+    fewer.erase(fewer.begin() + i);
+    tryPipeline(fewer);
+  }
+  for (size_t i = 0; i < steps.size(); ++i) {
+    // Bufferizing whole functions is the usual way, so it counts as plainer.
+    constexpr StringLiteral boundaries = "bufferize-function-boundaries";
+    if (steps[i].name == bufferizePass && !steps[i].enables(boundaries)) {
+      PassSteps usual = steps;
+      usual[i].set(boundaries, "");
+      usual[i].options.emplace(usual[i].options.begin(), boundaries);
+      tryPipeline(usual);
+    }
+    for (size_t j = steps[i].options.size(); j-- > 0;) {
+      PassSteps plainer = steps;
+      plainer[i].options.erase(plainer[i].options.begin() + j);
+      if (steps[i].options[j] != boundaries)
+        tryPipeline(plainer);
+    }
+  }
+}
+
+/// Goes on with the IR that the guilty pass got, in place of the passes before
+/// it. Deallocation stays a pass, since its promises are what is checked.
+void Reducer::bakeEarlierPasses() {
+  const PassStep *deallocation = findPass(steps, ownershipPass);
+  for (size_t count = deallocation ? deallocation - steps.data()
+                                   : steps.size() - 1;
+       count > 0; --count) {
+    Case before = makeCase(best, {steps.begin(), steps.begin() + count});
+    before.leaksAllowed = true;
+    std::optional<Outcome> outcome = run(before, best.entry.getName(), true);
+    Specimen baked;
+    if (outcome && !outcome->ir.empty() &&
+        load({.ir = outcome->ir}, best.entry.getName(), printInput(best.input),
+             baked) &&
+        accept(baked, {steps.begin() + count, steps.end()}))
+      return;
+  }
+}
+
+/// Each op after those in its regions.
+static SmallVector<Operation *> listOps(ModuleOp module) {
+  SmallVector<Operation *> ops;
+  module.walk([&](Operation *op) { ops.push_back(op); });
+  return ops;
+}
+
+/// Takes a large program down in few trials.
+void Reducer::removeInChunks() {
+  constexpr size_t smallestChunk = 6;
+  for (size_t width = countOps(*best.module) / 2; width >= smallestChunk;
+       width /= 2) {
+    for (size_t kept = 0; !stopped;) {
+      SmallVector<Operation *> ops = listOps(*best.module);
+      if (kept >= ops.size())
+        break;
+      ArrayRef<Operation *> chunk =
+          ArrayRef(ops).drop_back(kept).take_back(width);
+      if (!tryEdit([&](Draft &draft) {
+            for (Operation *op : chunk)
+              removeWithLiterals(op, draft);
+            return true;
+          }))
+        kept += width;
+    }
+  }
+}
+
+/// One round over the ops, from the last to the first and from the outside in.
+bool Reducer::applyRules(ArrayRef<Rule *> rules) {
+  bool shrank = false;
+  SmallVector<Operation *> ops = listOps(*best.module);
+  for (size_t kept = 0; kept < ops.size() && !stopped;) {
+    Operation *op = ops[ops.size() - 1 - kept];
+    if (llvm::none_of(rules, [&](Rule *rule) {
+          Edits edits;
+          rule(op, best, edits);
+          return llvm::any_of(edits,
+                              [&](const Edit &edit) { return tryEdit(edit); });
+        })) {
+      ++kept;
+      continue;
+    }
+    shrank = true;
+    ops = listOps(*best.module);
+  }
+  return shrank;
+}
+
+std::vector<Case> Reducer::reduce(const Case &testCase) {
+  MLIRContext &context = judge.getContext();
+  ScopedDiagnosticHandler silence(&context, [](Diagnostic &) {});
+  StringRef input = !target.input.empty()     ? target.input
+                    : testCase.inputs.empty() ? StringRef()
+                                              : testCase.inputs.front();
+  if (steps.empty() || !load(testCase, target.function, input, best))
+    return {};
+  // A fault that comes and goes gets a few chances to show.
+  for (int chance = 0; chance < 3 && history.empty(); ++chance) {
+    tried.clear();
+    tryPipeline(steps);
+  }
+  if (history.empty())
+    return {};
+  tryEdit([](Draft &) { return true; }, /*mustShrink=*/false);
+
+  reducePipeline();
+  applyRules({dropFunctionResults});
+  removeInChunks();
+  applyRules(ArrayRef(reductionRules).take_front(4));
+  // A smaller program may need fewer passes, and the other way round.
+  for (PassSteps before; before != steps;) {
+    while (applyRules(reductionRules))
+      ;
+    before = steps;
+    reducePipeline();
+    bakeEarlierPasses();
+  }
+
+  for (const Edit &edit : getTidyingEdits(best))
+    tryEdit(edit, /*mustShrink=*/false);
+  return std::move(history);
+}
+
+std::vector<Case> bufsmith::reduceCase(Judge &judge, const Case &testCase,
+                                       const Outcome &blamed,
+                                       ReductionProgress progress) {
+  return Reducer(judge, blamed, progress).reduce(testCase);
+}

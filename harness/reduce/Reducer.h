@@ -1,0 +1,19 @@
+// Shrinks a failing case. Every step that it accepts verifies, stays well
+// defined, and fails in the same way in the same pass.
+
+#ifndef BUFSMITH_HARNESS_REDUCE_REDUCER_H
+#define BUFSMITH_HARNESS_REDUCE_REDUCER_H
+
+#include "harness/triage/Diagnosis.h"
+
+namespace bufsmith {
+
+/// Reduces `testCase`, of which `blamed` is the outcome that `blamePass` gave.
+/// Gives ever smaller cases that failed, the best last; a fault that comes and
+/// goes may not show again in all of them.
+std::vector<Case> reduceCase(Judge &judge, const Case &testCase,
+                             const Outcome &blamed, ReductionProgress progress);
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_HARNESS_REDUCE_REDUCER_H

@@ -1,0 +1,56 @@
+// The ways to make a program smaller. A rule looks at one op and proposes
+// edits; it need not keep the program valid, defined or failing, since the
+// reducer checks all that, and also that the program got simpler.
+
+#ifndef BUFSMITH_HARNESS_REDUCE_RULES_H
+#define BUFSMITH_HARNESS_REDUCE_RULES_H
+
+#include "harness/reduce/Draft.h"
+
+#include <functional>
+
+namespace bufsmith {
+
+/// Changes a draft, or gives false to throw it away.
+using Edit = std::function<bool(Draft &)>;
+using Edits = std::vector<Edit>;
+using Rule = void(mlir::Operation *op, const Specimen &specimen, Edits &edits);
+
+// ValueRules.cpp
+Rule removeOp, forwardResults, simplifyOp, replaceOperands, dropAttributes;
+/// Erases `op`, with an operand or a literal in place of each result.
+bool removeWithLiterals(mlir::Operation *op, Draft &draft);
+
+// RegionRules.cpp
+Rule hoistRegions, dropCarriedValues, simplifyRegionOp;
+
+// FunctionRules.cpp
+Rule dropFunctionResults, observeEarlier, dropFunctionArguments, inlineCall,
+    simplifyBranches;
+
+// TypeRules.cpp
+Rule simplifyTypes, dissolveView;
+
+/// In the order in which they are tried: those that gain the most come first.
+inline constexpr std::array<Rule *, 15> reductionRules = {dropFunctionResults,
+                                                          removeOp,
+                                                          inlineCall,
+                                                          hoistRegions,
+                                                          observeEarlier,
+                                                          simplifyBranches,
+                                                          forwardResults,
+                                                          dropCarriedValues,
+                                                          dissolveView,
+                                                          simplifyOp,
+                                                          simplifyRegionOp,
+                                                          replaceOperands,
+                                                          dropFunctionArguments,
+                                                          simplifyTypes,
+                                                          dropAttributes};
+
+/// Edits that make names and inputs plainer, though no smaller.
+Edits getTidyingEdits(const Specimen &specimen);
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_HARNESS_REDUCE_RULES_H

@@ -1,0 +1,44 @@
+#include "harness/triage/Blame.h"
+
+using namespace bufsmith;
+using namespace llvm;
+
+Variant bufsmith::getPartialVariant(ArrayRef<PassStep> steps,
+                                    bool leaksAllowed) {
+  return {joinPipeline(steps), leaksAllowed || !findPass(steps, ownershipPass)};
+}
+
+Outcome bufsmith::blamePass(Judge &judge, const Case &testCase,
+                            const Outcome &failure) {
+  PassSteps steps = cantFail(expandPipeline(failure.variant.pipeline));
+  // With no deallocation that we know, a leak is the doing of whichever pass
+  // first allocates.
+  bool anyLeakCounts =
+      failure.verdict == Verdict::Leak && !findPass(steps, ownershipPass);
+
+  Trial trial{.program = testCase, .entry = failure.function};
+  for (size_t length = 1; length <= steps.size(); ++length) {
+    Variant variant = getPartialVariant(ArrayRef(steps).take_front(length),
+                                        failure.variant.leaksAllowed);
+    variant.leaksAllowed &= !anyLeakCounts;
+    trial.variants.push_back(variant);
+  }
+  if (steps.empty())
+    return failure;
+
+  std::vector<Outcome> outcomes =
+      expectedToOptional(judge.run(trial)).value_or(std::vector<Outcome>());
+  for (auto [step, outcome] : zip(steps, outcomes)) {
+    if (isFinding(outcome.verdict)) {
+      outcome.pass = step.name;
+      return outcome;
+    }
+  }
+
+  // The symptom varies, so there is only the first sighting to go by.
+  Outcome outcome = failure;
+  if (outcome.pass.empty())
+    outcome.pass = findPass(steps, ownershipPass) ? ownershipPass.str()
+                                                  : steps.back().name;
+  return outcome;
+}

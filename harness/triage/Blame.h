@@ -1,0 +1,21 @@
+// Names the first pass after which a program misbehaves.
+
+#ifndef BUFSMITH_HARNESS_TRIAGE_BLAME_H
+#define BUFSMITH_HARNESS_TRIAGE_BLAME_H
+
+#include "harness/Judge.h"
+#include "harness/Pipeline.h"
+
+namespace bufsmith {
+
+/// `steps` as a variant that may leak unless they are meant to deallocate, and
+/// `leaksAllowed` is false.
+Variant getPartialVariant(llvm::ArrayRef<PassStep> steps, bool leaksAllowed);
+
+/// Gives the outcome of the shortest start of `failure`'s pipeline that goes
+/// wrong, with `pass` naming the last pass of that start.
+Outcome blamePass(Judge &judge, const Case &testCase, const Outcome &failure);
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_HARNESS_TRIAGE_BLAME_H

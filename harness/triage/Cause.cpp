@@ -1,0 +1,208 @@
+#include "harness/triage/Cause.h"
+
+#include "harness/Pipeline.h"
+#include "harness/Program.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace bufsmith;
+using namespace mlir;
+
+bool bufsmith::isPlainOp(Operation *op) {
+  if (isa<ModuleOp, func::FuncOp, tensor::ExtractOp, tensor::InsertOp,
+          tensor::SplatOp, tensor::FromElementsOp, tensor::EmptyOp,
+          linalg::FillOp, memref::AllocOp, memref::LoadOp, memref::StoreOp>(
+          op) ||
+      op->hasTrait<OpTrait::ConstantLike>())
+    return true;
+  if (op->hasTrait<OpTrait::IsTerminator>())
+    return op->getNumSuccessors() == 0;
+  return op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
+         llvm::none_of(op->getOperandTypes(), isBufferLike) &&
+         llvm::none_of(op->getResultTypes(), isBufferLike) &&
+         op->getNumResults() > 0;
+}
+
+namespace {
+/// Finds the values whose buffers a value may share if all goes in place.
+class RootFinder {
+public:
+  DenseSet<Value> find(Value value) {
+    roots.clear();
+    visited.clear();
+    worklist = {value};
+    while (!worklist.empty()) {
+      Value next = worklist.pop_back_val();
+      size_t before = worklist.size();
+      if (!visited.insert(next).second)
+        continue;
+      if (auto result = dyn_cast<OpResult>(next))
+        follow(result);
+      if (worklist.size() == before)
+        roots.insert(next);
+    }
+    return roots;
+  }
+
+private:
+  void follow(OpResult result) {
+    Operation *op = result.getOwner();
+    unsigned position = result.getResultNumber();
+    if (auto dps = dyn_cast<DestinationStyleOpInterface>(op);
+        dps && position < dps.getNumDpsInits())
+      return worklist.push_back(dps.getDpsInits()[position]);
+    if (isa<bufferization::AllocTensorOp, tensor::PadOp, tensor::ConcatOp>(op))
+      return;
+    for (Value operand : op->getOperands())
+      if (isBufferLike(operand.getType()))
+        worklist.push_back(operand);
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        if (!block.empty() &&
+            block.back().getNumOperands() == op->getNumResults())
+          worklist.push_back(block.back().getOperand(position));
+  }
+
+  DenseSet<Value> roots, visited;
+  SmallVector<Value> worklist;
+};
+} // namespace
+
+/// Adds the traits of an op that hands `values` out of a loop or a function.
+static void addExitTraits(Operation *exit, const Twine &subject,
+                          Traits &traits) {
+  RootFinder finder;
+  DenseMap<Value, unsigned> exitsByRoot;
+  for (Value operand : exit->getOperands()) {
+    if (!isBufferLike(operand.getType()))
+      continue;
+    for (Value root : finder.find(operand)) {
+      if (++exitsByRoot[root] == 2)
+        traits.insert((subject + " one buffer twice").str());
+      if (root.getDefiningOp<arith::ConstantOp>())
+        traits.insert((subject + " a constant").str());
+    }
+  }
+}
+
+Traits bufsmith::findTraits(ModuleOp module) {
+  DenseSet<StringRef> callees;
+  module.walk([&](func::CallOp call) { callees.insert(call.getCallee()); });
+
+  Traits traits;
+  module.getBody()->walk([&](Operation *op) {
+    if (!op->hasTrait<OpTrait::IsTerminator>())
+      return;
+    Operation *parent = op->getParentOp();
+    auto function = dyn_cast<func::FuncOp>(parent);
+    if (op->getNumSuccessors() == 2 &&
+        op->getSuccessor(0) == op->getSuccessor(1))
+      traits.insert("a branch has one successor twice");
+    else if (isa<LoopLikeOpInterface>(parent))
+      addExitTraits(op, "a loop yields", traits);
+    else if (isa<func::ReturnOp>(op) && callees.contains(function.getName()))
+      addExitTraits(op, "a callee returns", traits);
+  });
+  return traits;
+}
+
+std::string bufsmith::generalize(StringRef message) {
+  std::string general;
+  int depth = 0;
+  for (size_t i = 0; i < message.size(); ++i) {
+    char c = message[i];
+    if (c == '<') {
+      ++depth;
+    } else if (c == '>' && depth > 0) {
+      depth -= message[i - 1] != '-';
+    } else if (depth == 0 && (c == '@' || c == '%' || llvm::isDigit(c))) {
+      while (i + 1 < message.size() &&
+             (llvm::isAlnum(message[i + 1]) || message[i + 1] == '_'))
+        ++i;
+      general += '_';
+    } else if (depth == 0) {
+      general += c;
+    }
+  }
+  return general.substr(0, 160);
+}
+
+std::string bufsmith::getSymptom(const Outcome &outcome) {
+  constexpr size_t telling = 48;
+  if (outcome.verdict == Verdict::InvalidIr)
+    return generalize(outcome.detail).substr(0, telling);
+  if (outcome.verdict != Verdict::CompilerCrash)
+    return "";
+  if (auto [place, assertion] = StringRef(outcome.detail).split("Assertion `");
+      !assertion.empty())
+    return assertion.split("' failed").first.str();
+  return outcome.frames.empty() ? "" : outcome.frames.front();
+}
+
+StringRef bufsmith::getFamily(Verdict verdict) {
+  switch (verdict) {
+  case Verdict::WrongResult:
+  case Verdict::WriteToReadonly:
+  case Verdict::OutOfBounds:
+    return "wrong data";
+  case Verdict::DoubleFree:
+  case Verdict::UseAfterFree:
+  case Verdict::InvalidFree:
+  case Verdict::AbiViolation:
+    return "wrong lifetime";
+  case Verdict::CompilerCrash:
+  case Verdict::CompilerHang:
+    return "crash";
+  default:
+    return toString(verdict);
+  }
+}
+
+/// Options that only choose among right answers, or let a program through, are
+/// no part of a cause.
+static void addTellingOptions(const PassStep &step,
+                              std::set<std::string> &parts) {
+  for (StringRef option : step.options) {
+    StringRef name = option.split('=').first;
+    if (name == "no-analysis-func-filter")
+      parts.insert("copy-before-write");
+    else if (!name.starts_with("analysis-") &&
+             name != "bufferize-function-boundaries" &&
+             name != "allow-return-allocs-from-loops")
+      parts.insert(option.ends_with("=true") ? name.str() : option.str());
+  }
+}
+
+/// An op that fails to verify because a call's result has changed its type.
+static bool isBystander(Operation *op, const Outcome &outcome) {
+  return outcome.verdict == Verdict::InvalidIr && !isa<func::CallOp>(op) &&
+         llvm::is_contained(outcome.lines, getLine(op->getLoc())) &&
+         llvm::any_of(op->getOperands(), [](Value operand) {
+           return operand.getDefiningOp<func::CallOp>();
+         });
+}
+
+std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
+  std::set<std::string> ops, options;
+  module.walk([&](Operation *op) {
+    if (!isPlainOp(op) && !isBystander(op, outcome))
+      ops.insert(op->getName().getStringRef().str());
+  });
+  addTellingOptions(
+      llvm::cantFail(expandPipeline(outcome.variant.pipeline)).back(), options);
+
+  std::string cause = outcome.pass;
+  if (!options.empty())
+    cause += "{" + llvm::join(options, " ") + "}";
+  cause += (": " + getFamily(outcome.verdict)).str();
+  if (!ops.empty())
+    cause += " with " + llvm::join(ops, ", ");
+  if (Traits traits = findTraits(module); !traits.empty())
+    cause += "; " + llvm::join(traits, "; ");
+  return cause;
+}

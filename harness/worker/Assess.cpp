@@ -1,0 +1,123 @@
+#include "harness/worker/Assess.h"
+
+#include "harness/Program.h"
+#include "oracles/interpreter/Interpreter.h"
+
+using namespace bufsmith;
+using namespace mlir;
+
+ResultOwnership bufsmith::getPromisedOwnership(ArrayRef<PassStep> steps,
+                                               func::FuncOp compiled) {
+  const PassStep *deallocation = findPass(steps, ownershipPass);
+  if (!deallocation)
+    return ResultOwnership::Any;
+  if (compiled.isPrivate() &&
+      deallocation->enables("private-function-dynamic-ownership"))
+    return ResultOwnership::Flagged;
+  return ResultOwnership::Caller;
+}
+
+static Outcome describeFault(const Fault &fault) {
+  Outcome outcome{.verdict = fault.verdict, .detail = fault.detail};
+  // The source was defined on this input, so the passes broke it.
+  if (fault.verdict == Verdict::Undefined)
+    outcome.verdict = Verdict::WrongResult;
+  if (fault.faultingOp)
+    outcome.faultingOp = fault.faultingOp->getName().getStringRef();
+  for (Operation *op : {fault.faultingOp, fault.allocatingOp, fault.freeingOp})
+    if (unsigned line = op ? getLine(op->getLoc()) : 0)
+      outcome.lines.push_back(line);
+  return outcome;
+}
+
+/// Any fault or mismatch on any input outranks a leak.
+static Outcome assess(const Assessment &assessment,
+                      function_ref<Observation(size_t)> observe) {
+  Outcome outcome{.verdict = Verdict::Clean};
+  MemoryUse memory;
+  for (auto [i, run] : llvm::enumerate(assessment.runs)) {
+    Observation actual = observe(i);
+    memory.allocations += actual.memory.allocations;
+    memory.bytesCopied += actual.memory.bytesCopied;
+    memory.peakBytes = std::max(memory.peakBytes, actual.memory.peakBytes);
+
+    if (actual.fault) {
+      outcome = describeFault(*actual.fault);
+    } else if (auto mismatch =
+                   assessment.boundary.compare(run.observation, actual)) {
+      outcome = {.verdict = Verdict::WrongResult,
+                 .detail = mismatch->detail,
+                 .expected = mismatch->expected,
+                 .actual = mismatch->actual};
+    } else if (actual.leak && !assessment.leaksAllowed &&
+               outcome.verdict == Verdict::Clean) {
+      outcome = describeFault(*actual.leak);
+    } else {
+      continue;
+    }
+    outcome.input = printInput(run.input);
+    if (outcome.verdict != Verdict::Leak)
+      break;
+  }
+  outcome.memory = memory;
+  return outcome;
+}
+
+Outcome Assessment::interpret() const {
+  Interpreter interpreter(compiled);
+  // Bufferized code takes more steps than its source, for the copies.
+  InterpreterOptions options;
+  options.maxSteps *= 4;
+  Outcome outcome = assess(*this, [&](size_t i) {
+    return interpreter.run(boundary.makeCall(runs[i]), options);
+  });
+  outcome.interpreted = outcome.verdict != Verdict::Unsupported;
+  return outcome;
+}
+
+Outcome Assessment::execute(Jit &jit) const {
+  std::vector<Call> calls;
+  for (const ExpectedRun &run : runs)
+    calls.push_back(boundary.makeCall(run));
+  func::FuncOp entry = compiled;
+  auto observations =
+      jit.run(entry->getParentOfType<ModuleOp>(), entry.getName(), calls);
+  if (!observations)
+    return {.verdict = Verdict::Unsupported,
+            .detail = toString(observations.takeError())};
+  Outcome outcome =
+      assess(*this, [&](size_t i) { return std::move((*observations)[i]); });
+  outcome.jitted = outcome.verdict != Verdict::Unsupported;
+  return outcome;
+}
+
+Outcome bufsmith::reconcile(Outcome interpreted, Outcome executed,
+                            bool preferJit) {
+  if (!interpreted.interpreted) {
+    executed.note = "the JIT alone ran it: " + interpreted.detail;
+    if (!executed.jitted)
+      executed.detail = interpreted.detail + "; " + executed.detail;
+    return executed;
+  }
+
+  Outcome outcome = std::move(interpreted);
+  outcome.jitted = executed.jitted;
+  if (!executed.jitted) {
+    outcome.loweringFault = executed.detail;
+  } else if (isFinding(executed.verdict) && !isFinding(outcome.verdict)) {
+    outcome.loweringFault =
+        ("only the JIT shows " + toString(executed.verdict) + ": " +
+         executed.detail)
+            .str();
+  } else if (isFinding(outcome.verdict) && !isFinding(executed.verdict)) {
+    outcome.note = "only the interpreter can see this";
+  } else if (preferJit) {
+    executed.interpreted = true;
+    return executed;
+  }
+  if (preferJit && !isFinding(outcome.verdict)) {
+    outcome.verdict = Verdict::Unsupported;
+    outcome.detail = "a fault of the lowering: " + outcome.loweringFault;
+  }
+  return outcome;
+}

@@ -1,0 +1,35 @@
+// Turns the runs of one compiled program into a verdict, for either engine.
+
+#ifndef BUFSMITH_HARNESS_WORKER_ASSESS_H
+#define BUFSMITH_HARNESS_WORKER_ASSESS_H
+
+#include "harness/Outcome.h"
+#include "harness/Pipeline.h"
+#include "harness/jit/Jit.h"
+#include "oracles/Boundary.h"
+
+namespace bufsmith {
+
+/// What `steps` promise about the results of the entry `compiled`.
+ResultOwnership getPromisedOwnership(llvm::ArrayRef<PassStep> steps,
+                                     mlir::func::FuncOp compiled);
+
+/// A compiled entry, and what it must do.
+struct Assessment {
+  mlir::func::FuncOp compiled;
+  const Boundary &boundary;
+  llvm::ArrayRef<ExpectedRun> runs;
+  bool leaksAllowed;
+
+  Outcome interpret() const;
+  /// Destroys the compiled module.
+  Outcome execute(Jit &jit) const;
+};
+
+/// The outcome when both engines ran. The interpreter knows which faults belong
+/// to bufferization; `preferJit` picks whose words describe a shared finding.
+Outcome reconcile(Outcome interpreted, Outcome executed, bool preferJit);
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_HARNESS_WORKER_ASSESS_H

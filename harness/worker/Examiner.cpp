@@ -1,0 +1,400 @@
+#include "harness/worker/Examiner.h"
+
+#include "harness/Program.h"
+#include "harness/Variants.h"
+#include "harness/worker/Assess.h"
+#include "harness/worker/Feedback.h"
+#include "harness/worker/Truth.h"
+#include "oracles/Externals.h"
+#include "oracles/Inputs.h"
+
+using namespace bufsmith;
+using namespace mlir;
+using llvm::Error;
+using llvm::Expected;
+
+/// For the stages that are ours, and have tighter limits of their own.
+static constexpr double lastResortSeconds = 120;
+
+namespace {
+/// What lasts from one trial to the next.
+struct Workshop {
+  Channel &channel;
+  MLIRContext &context;
+  const JudgeOptions &options;
+  Executor *executor;
+  Watchdog &watchdog;
+  PassRunner passes{context};
+  std::optional<Jit> jit;
+
+  Jit &getJit() {
+    if (!jit)
+      jit.emplace(context, *executor, options.extraLowering);
+    return *jit;
+  }
+};
+
+/// The IR after the first steps of a pipeline, for the next that starts alike.
+struct Snapshot {
+  ArrayRef<PassStep> steps;
+  OwnedModule module;
+};
+
+/// Judges one entry under all the variants.
+class EntryExaminer {
+public:
+  EntryExaminer(Workshop &workshop, const Request &request,
+                ArrayRef<PassSteps> pipelines, ModuleOp source,
+                func::FuncOp entry, unsigned firstOutcome)
+      : workshop(workshop), request(request), trial(request.trial),
+        pipelines(pipelines), source(source), entry(entry),
+        firstOutcome(firstOutcome), activity{.outcome = firstOutcome} {}
+
+  Error examine();
+
+private:
+  void enter(Stage stage);
+  void send(Reply::Kind kind, Outcome outcome);
+  Error establishTruth();
+  Outcome judge(unsigned variant);
+  Outcome compileAndRun(unsigned variant, SmallVectorImpl<uint64_t> &keys);
+  Outcome run(unsigned variant, ModuleOp module, uint64_t hash);
+  Outcome qualify(Outcome outcome) const;
+
+  Workshop &workshop;
+  const Request &request;
+  const Trial &trial;
+  ArrayRef<PassSteps> pipelines;
+  ModuleOp source;
+  func::FuncOp entry;
+  unsigned firstOutcome;
+  Activity activity;
+  double passSeconds = 0;
+
+  Truth truth;
+  std::vector<Snapshot> snapshots;
+  /// Outcomes by the IR so far and all that is still to be done to it.
+  DenseMap<uint64_t, Outcome> memo;
+  DenseSet<uint64_t> verified, executed;
+  std::optional<Feedback> feedback;
+};
+} // namespace
+
+/// The analysis and deallocation are quadratic at worst.
+static double getPassSeconds(unsigned ops, bool impatient) {
+  double seconds = 0.004 * ops * (1 + ops / 300.0);
+  return std::min(impatient ? 0.2 + seconds : 4 + 8 * seconds, 900.0);
+}
+
+void EntryExaminer::enter(Stage stage) {
+  activity.stage = stage;
+  workshop.watchdog.enter(activity, stage == Stage::Passes ? passSeconds
+                                                           : lastResortSeconds);
+}
+
+/// Adds what the source program means for a verdict on its compiled form.
+Outcome EntryExaminer::qualify(Outcome outcome) const {
+  outcome.sourceDefined = !truth.obstacle;
+  if (!truth.note.empty())
+    outcome.note = truth.note;
+  if (outcome.verdict != Verdict::Clean)
+    return outcome;
+  if (truth.obstacle) {
+    outcome.verdict = truth.obstacle->verdict;
+    outcome.detail = truth.obstacle->detail;
+  } else if (truth.areAllResultsUndefined()) {
+    outcome.verdict = Verdict::Undefined;
+    outcome.detail = "all its results are undefined";
+  }
+  return outcome;
+}
+
+void EntryExaminer::send(Reply::Kind kind, Outcome outcome) {
+  workshop.channel.send(Reply{.kind = kind,
+                              .outcome = qualify(std::move(outcome)),
+                              .index = activity.outcome});
+}
+
+/// Says why a program must not or cannot be run at all.
+static std::optional<Fault> findForeignOp(ModuleOp module) {
+  std::optional<Fault> obstacle;
+  module.walk([&](Operation *op) {
+    StringRef reason;
+    if (!op->isRegistered())
+      reason = "belongs to no dialect that is loaded";
+    else if (op->getName().getDialectNamespace() == "llvm")
+      reason = "is of the llvm dialect, and such input is never run";
+    if (!reason.empty() && !obstacle)
+      obstacle = {Verdict::Unsupported,
+                  ("'" + op->getName().getStringRef() + "' " + reason).str()};
+  });
+  return obstacle;
+}
+
+Error EntryExaminer::establishTruth() {
+  enter(Stage::Interpreting);
+  std::vector<Input> inputs;
+  for (const std::string &line : trial.program.inputs) {
+    Expected<Input> input = parseInput(line, entry);
+    if (!input)
+      return llvm::createFileError(trial.program.file, input.takeError());
+    inputs.push_back(std::move(*input));
+  }
+  if (inputs.empty()) {
+    OwnedModule runnable = source.clone();
+    supplyExternals(*runnable);
+    auto madeUp =
+        makeUpInputs(runnable->lookupSymbol<func::FuncOp>(entry.getName()));
+    if (!madeUp) {
+      truth.obstacle = {Verdict::Unsupported, toString(madeUp.takeError())};
+      return Error::success();
+    }
+    inputs = std::move(*madeUp);
+  }
+
+  truth = interpretSource(source, entry.getName(), inputs);
+  if (truth.needsJit && trial.engine != Engine::Interpreter) {
+    std::string reason = truth.obstacle->detail;
+    enter(Stage::Jit);
+    truth = runReference(source, entry.getName(), inputs, workshop.passes,
+                         workshop.getJit());
+    truth.needsJit = true;
+    if (truth.runs.empty())
+      truth.obstacle->detail = reason + "; " + truth.obstacle->detail;
+    else
+      truth.note = "the JIT and the reference alone judged it: " + reason;
+  }
+  return Error::success();
+}
+
+Error EntryExaminer::examine() {
+  passSeconds = workshop.options.passTimeout
+                    ? workshop.options.passTimeout
+                    : getPassSeconds(countOps(source), trial.impatient);
+  truth.obstacle = findForeignOp(source);
+  bool compile = !truth.obstacle;
+  if (compile)
+    if (Error error = establishTruth())
+      return error;
+
+  // The passes owe nothing to a program that is known to be undefined. Inputs
+  // that we made up prove no such thing.
+  bool inputsAreGiven =
+      !trial.program.inputs.empty() || entry.getNumArguments() == 0;
+  if (truth.obstacle &&
+      (trial.requireDefined || (inputsAreGiven && truth.runs.empty() &&
+                                truth.obstacle->verdict == Verdict::Undefined)))
+    compile = false;
+
+  for (unsigned variant = 0; variant < pipelines.size(); ++variant) {
+    activity = {.outcome = firstOutcome + variant};
+    if (!llvm::is_contained(request.settled, activity.outcome))
+      send(Reply::Judged,
+           compile ? judge(variant) : Outcome{.verdict = Verdict::Clean});
+  }
+  return Error::success();
+}
+
+Outcome EntryExaminer::judge(unsigned variant) {
+  if (trial.collectFeedback)
+    feedback.emplace();
+  SmallVector<uint64_t> keys;
+  Outcome outcome = compileAndRun(variant, keys);
+  enter(Stage::Idle);
+  if (variant + 1 < pipelines.size()) {
+    Outcome repeat = outcome;
+    repeat.interpreted = repeat.jitted = false;
+    for (uint64_t key : keys)
+      memo.try_emplace(key, repeat);
+  }
+  if (feedback)
+    outcome.feedback = feedback->take();
+  return outcome;
+}
+
+static size_t countSharedSteps(ArrayRef<PassStep> a, ArrayRef<PassStep> b) {
+  return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first -
+         a.begin();
+}
+
+static uint64_t hashSteps(ArrayRef<PassStep> steps) {
+  llvm::hash_code hash = 0;
+  for (const PassStep &step : steps)
+    hash = llvm::hash_combine(hash, step.name,
+                              llvm::hash_combine_range(step.anchors),
+                              llvm::hash_combine_range(step.options));
+  return hash;
+}
+
+/// Adds to `keys` each state that it passes through on the way to the outcome.
+Outcome EntryExaminer::compileAndRun(unsigned variant,
+                                     SmallVectorImpl<uint64_t> &keys) {
+  enter(Stage::Verifying);
+  ArrayRef<PassStep> steps = pipelines[variant];
+  ModuleOp start = source;
+  size_t done = 0;
+  for (Snapshot &snapshot : snapshots) {
+    size_t length = snapshot.steps.size();
+    if (length > done && countSharedSteps(snapshot.steps, steps) == length) {
+      start = *snapshot.module;
+      done = length;
+    }
+  }
+  uint64_t rules = llvm::hash_combine(trial.variants[variant].leaksAllowed,
+                                      getPromisedOwnership(steps, entry));
+
+  OwnedModule module;
+  for (;; ++done) {
+    uint64_t hash = hashProgram(module ? *module : start);
+    Outcome outcome;
+    if (module && !verified.contains(hash)) {
+      if (!verifyOutput(*module, outcome)) {
+        outcome.pass = steps[done - 1].name;
+        if (trial.keepIr)
+          llvm::raw_string_ostream(outcome.ir) << *module;
+        return outcome;
+      }
+      verified.insert(hash);
+      if (feedback)
+        feedback->afterPass(steps[done - 1], *module);
+    }
+    if (module && llvm::any_of(pipelines.drop_front(variant + 1),
+                               [&](ArrayRef<PassStep> later) {
+                                 return countSharedSteps(later, steps) == done;
+                               }))
+      snapshots.push_back({steps.take_front(done), module->clone()});
+
+    keys.push_back(
+        llvm::hash_combine(hash, rules, hashSteps(steps.drop_front(done))));
+    if (auto known = memo.find(keys.back()); known != memo.end())
+      return known->second;
+    if (!module)
+      module = start.clone();
+    if (done == steps.size())
+      return run(variant, *module, hash);
+
+    if (feedback)
+      feedback->beforePass(steps[done], *module);
+    activity.step = done;
+    enter(Stage::Passes);
+    if (!workshop.passes.run(steps[done], *module, outcome)) {
+      outcome.pass = steps[done].name;
+      return outcome;
+    }
+    enter(Stage::Verifying);
+  }
+}
+
+Outcome EntryExaminer::run(unsigned variant, ModuleOp module, uint64_t hash) {
+  enter(Stage::Interpreting);
+  std::vector<unsigned> origins;
+  std::string ir = trial.keepIr ? printProgram(module, &origins) : "";
+  if (truth.runs.empty())
+    return {.verdict = Verdict::Clean, .ir = ir};
+  auto compiled = module.lookupSymbol<func::FuncOp>(entry.getName());
+  if (!compiled)
+    return {.detail = "the pipeline leaves no func.func @" +
+                      entry.getName().str() + "; it must stop before lowering"};
+  FailureOr<Boundary> boundary = Boundary::infer(
+      entry, compiled, getPromisedOwnership(pipelines[variant], compiled));
+  if (failed(boundary))
+    return {.detail = "the pipeline changes the entry's signature in a way "
+                      "that is not known"};
+
+  supplyExternals(module);
+  Assessment assessment{compiled, *boundary, truth.runs,
+                        trial.variants[variant].leaksAllowed};
+  bool isNew = executed.insert(hash).second;
+  auto finish = [&](Outcome outcome) {
+    outcome.interpreted &= isNew;
+    outcome.jitted &= isNew;
+    outcome.ir = ir;
+    outcome.irOrigins = origins;
+    return outcome;
+  };
+
+  Outcome outcome = assessment.interpret();
+  if (trial.engine == Engine::Interpreter ||
+      (trial.engine == Engine::Screen && outcome.interpreted))
+    return finish(std::move(outcome));
+
+  bool preferJit = trial.engine == Engine::Jit;
+  send(Reply::Provisional,
+       finish(reconcile(outcome, {.detail = "the lowering to LLVM crashed"},
+                        preferJit)));
+  enter(Stage::Jit);
+  return finish(reconcile(std::move(outcome),
+                          assessment.execute(workshop.getJit()), preferJit));
+}
+
+static Error examineTrial(Workshop &workshop, Request &request) {
+  Trial &trial = request.trial;
+  workshop.watchdog.enter({Stage::Parsing}, lastResortSeconds);
+  Expected<OwnedModule> parsed = parseProgram(trial.program, workshop.context);
+  if (!parsed)
+    return parsed.takeError();
+  ModuleOp module = **parsed;
+
+  if (trial.variants.empty()) {
+    trial.variants = getBuiltinVariants(module);
+    trial.variants.push_back(getReferenceVariant());
+  }
+  std::vector<PassSteps> pipelines;
+  for (Variant &variant : trial.variants) {
+    variant.leaksAllowed |=
+        workshop.options.allowLeaks || trial.program.leaksAllowed;
+    Expected<PassSteps> steps = expandPipeline(variant.pipeline);
+    if (!steps)
+      return llvm::createFileError(trial.program.file, steps.takeError());
+    for (const PassStep &step : *steps)
+      if (Error error = workshop.passes.prepare(step))
+        return llvm::createFileError(trial.program.file, std::move(error));
+    pipelines.push_back(std::move(*steps));
+  }
+
+  std::vector<func::FuncOp> entries = findEntries(module);
+  bool isOnlyEntry = entries.size() == 1;
+  if (!trial.entry.empty())
+    llvm::erase_if(entries, [&](func::FuncOp entry) {
+      return entry.getName() != trial.entry;
+    });
+  Plan plan{.variants = trial.variants};
+  for (func::FuncOp entry : entries)
+    plan.entries.push_back(entry.getName().str());
+  workshop.channel.send(Reply{.kind = Reply::Planned, .plan = plan});
+
+  SymbolTable symbols(module);
+  DenseSet<unsigned> settled(llvm::from_range, request.settled);
+  for (auto [i, entry] : llvm::enumerate(entries)) {
+    unsigned first = i * pipelines.size();
+    if (llvm::all_of(llvm::seq<unsigned>(first, first + pipelines.size()),
+                     [&](unsigned index) { return settled.contains(index); }))
+      continue;
+    // Alone, an entry does not answer for what a pass does to its neighbours.
+    OwnedModule isolated = isOnlyEntry ? nullptr : isolateEntry(entry, symbols);
+    ModuleOp source = isolated ? *isolated : module;
+    if (Error error =
+            EntryExaminer(workshop, request, pipelines, source,
+                          source.lookupSymbol<func::FuncOp>(entry.getName()),
+                          first)
+                .examine())
+      return error;
+  }
+  return Error::success();
+}
+
+void bufsmith::serveTrials(Channel &channel, MLIRContext &context,
+                           const JudgeOptions &options, Executor *executor,
+                           Watchdog &watchdog) {
+  watchdog.arm();
+  context.allowUnregisteredDialects();
+  Workshop workshop{channel, context, options, executor, watchdog};
+  while (std::optional<Request> request = channel.receive<Request>()) {
+    request->trial.program.ir = channel.receiveBytes().value_or("");
+    Reply last{.kind = Reply::Finished};
+    if (Error error = examineTrial(workshop, *request))
+      last = {.kind = Reply::Failed, .error = toString(std::move(error))};
+    watchdog.enter({Stage::Idle}, lastResortSeconds);
+    channel.send(last);
+  }
+}

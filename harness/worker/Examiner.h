@@ -1,0 +1,22 @@
+// The worker's side of a trial: runs each variant's passes, executes what they
+// give, and compares it with the truth.
+
+#ifndef BUFSMITH_HARNESS_WORKER_EXAMINER_H
+#define BUFSMITH_HARNESS_WORKER_EXAMINER_H
+
+#include "harness/jit/Jit.h"
+#include "harness/process/ChildProcess.h"
+#include "harness/process/Watchdog.h"
+#include "harness/worker/Protocol.h"
+
+namespace bufsmith {
+
+/// Answers the requests on `channel` until it closes. `executor` is null when
+/// the options rule out the JIT.
+void serveTrials(Channel &channel, mlir::MLIRContext &context,
+                 const JudgeOptions &options, Executor *executor,
+                 Watchdog &watchdog);
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_HARNESS_WORKER_EXAMINER_H

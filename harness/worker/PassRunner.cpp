@@ -1,0 +1,56 @@
+#include "harness/worker/PassRunner.h"
+
+#include "harness/Program.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Pass/PassRegistry.h"
+
+using namespace bufsmith;
+using namespace mlir;
+
+/// Runs `action`. If it fails, `outcome` gets `verdict` and the first error.
+static bool attempt(MLIRContext &context, Verdict verdict, Outcome &outcome,
+                    function_ref<LogicalResult()> action) {
+  std::string message;
+  unsigned line = 0;
+  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    if (message.empty() &&
+        diagnostic.getSeverity() == DiagnosticSeverity::Error) {
+      message = diagnostic.str();
+      line = getLine(diagnostic.getLocation());
+    }
+  });
+  if (succeeded(action()))
+    return true;
+
+  outcome.verdict = verdict;
+  outcome.detail = message.empty() ? "it failed with no diagnostic" : message;
+  if (line)
+    outcome.lines = {line};
+  if (auto [quoted, rest] = StringRef(message).split("' op ");
+      !rest.empty() && quoted.consume_front("'"))
+    outcome.faultingOp = quoted;
+  return false;
+}
+
+llvm::Error PassRunner::prepare(const PassStep &step) {
+  std::string text = step.str();
+  if (managers.contains(text))
+    return llvm::Error::success();
+  auto manager =
+      std::make_unique<PassManager>(&context, ModuleOp::getOperationName());
+  manager->enableVerifier(false);
+  if (failed(parsePassPipeline(text, *manager, llvm::nulls())))
+    return checkPipeline(text);
+  managers[text] = std::move(manager);
+  return llvm::Error::success();
+}
+
+bool PassRunner::run(const PassStep &step, ModuleOp module, Outcome &outcome) {
+  return attempt(context, Verdict::Refused, outcome,
+                 [&] { return managers.at(step.str())->run(module); });
+}
+
+bool bufsmith::verifyOutput(ModuleOp module, Outcome &outcome) {
+  return attempt(*module.getContext(), Verdict::InvalidIr, outcome,
+                 [&] { return verify(module); });
+}

@@ -1,0 +1,36 @@
+// Finds out what an entry must do, from the source program alone.
+
+#ifndef BUFSMITH_HARNESS_WORKER_TRUTH_H
+#define BUFSMITH_HARNESS_WORKER_TRUTH_H
+
+#include "harness/jit/Jit.h"
+#include "harness/worker/PassRunner.h"
+#include "oracles/Boundary.h"
+
+namespace bufsmith {
+
+struct Truth {
+  /// The runs that ended well.
+  std::vector<ExpectedRun> runs;
+  /// Why another did not: `Undefined` or `Unsupported`.
+  std::optional<Fault> obstacle;
+  /// The interpreter met something that it does not know.
+  bool needsJit = false;
+  /// Says so if the truth is not the interpreter's.
+  std::string note;
+
+  /// Whether there are results, and not one defined element among them.
+  bool areAllResultsUndefined() const;
+};
+
+/// Interprets the function `entry` of `module` on each input.
+Truth interpretSource(mlir::ModuleOp module, llvm::StringRef entry,
+                      llvm::ArrayRef<Input> inputs);
+
+/// For a program that the interpreter cannot run: JIT-executes the reference.
+Truth runReference(mlir::ModuleOp module, llvm::StringRef entry,
+                   llvm::ArrayRef<Input> inputs, PassRunner &passes, Jit &jit);
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_HARNESS_WORKER_TRUTH_H
