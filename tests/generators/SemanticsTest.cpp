@@ -1,7 +1,5 @@
 // Generated programs are defined on all their inputs, and run what they hold.
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "oracles/Externals.h"
 #include "oracles/interpreter/Interpreter.h"
 #include "tests/generators/Programs.h"
@@ -75,24 +73,11 @@ TEST_F(SemanticsTest, EveryFeatureIsGeneratedAndEveryOpRuns) {
   for (unsigned index = 0; index < getProgramCount(); ++index) {
     GeneratedProgram program = generate(index);
     generated.insert_range(program.features);
-    // The interpreter reports scalars, so a constant shows that its block ran.
-    DenseSet<Operation *> markers;
-    for (auto function : program.module->getOps<func::FuncOp>())
-      function.walk([&](Block *block) {
-        Operation *parent = block->getParentOp();
-        if (parent->hasTrait<OpTrait::NoTerminator>() ||
-            isa<vector::MaskOp>(parent))
-          return;
-        auto builder = OpBuilder::atBlockBegin(block);
-        markers.insert(
-            arith::ConstantIndexOp::create(builder, parent->getLoc(), 0));
-      });
-    auto noteBlock = [&](Operation *marker, const Datum &) {
-      if (markers.erase(marker))
-        for (Operation &op : *marker->getBlock())
-          executed.insert(op.getName().getStringRef());
+    auto noteBlock = [&](Block *block) {
+      for (Operation &op : *block)
+        executed.insert(op.getName().getStringRef());
     };
-    ASSERT_TRUE(run(program, {.onValue = noteBlock})) << "program " << index;
+    ASSERT_TRUE(run(program, {.onBlock = noteBlock})) << "program " << index;
   }
   for (StringRef name : getShippedFeatures()) {
     EXPECT_TRUE(generated.contains(name)) << name.str();
