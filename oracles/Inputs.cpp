@@ -377,7 +377,8 @@ llvm::Expected<std::vector<Input>> Search::run() {
         end = number + patience;
     } else if (kept.empty()) {
       bool isDefined = trial.fault->verdict == Verdict::Unsupported;
-      if (!fallback || (isDefined && !fallbackIsDefined)) {
+      // If the first guess was too large, a fault says nothing of the program.
+      if (number == 0 || (isDefined && !fallbackIsDefined)) {
         fallback = std::move(input);
         fallbackIsDefined = isDefined;
       }

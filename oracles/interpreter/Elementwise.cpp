@@ -75,7 +75,13 @@ Action elementwise(Kernel kernel) {
 Action elementwise(RealFunction function) {
   return elementwiseOnUndefined(
       [function = std::move(function)](const Scalars &s) {
-        return function(s.operands, s.operandType, s.resultType);
+        Element result = function(s.operands, s.operandType, s.resultType);
+        // Error bounds and unusual formats take longer than the arithmetic.
+        constexpr uint64_t stepsPerSlowPath = 6;
+        s.machine.spend(stepsPerSlowPath *
+                        ((result.tolerance > 0) +
+                         !isa<Float32Type, Float64Type>(s.resultType)));
+        return result;
       });
 }
 

@@ -164,10 +164,10 @@ static Reals makeReals() {
   reals.add.isSum = reals.subtract.isSum = reals.multiplyAdd.isSum = true;
   reals.convert = {[](X x) { return x[0]; }, [](X, double) { return true; }};
   reals.minimum = {[](X x) {
-    return llvm::minimum(APFloat(x[0]), APFloat(x[1])).convertToDouble();
+    return std::isunordered(x[0], x[1]) ? NAN : std::min(x[0], x[1]);
   }};
   reals.maximum = {[](X x) {
-    return llvm::maximum(APFloat(x[0]), APFloat(x[1])).convertToDouble();
+    return std::isunordered(x[0], x[1]) ? NAN : std::max(x[0], x[1]);
   }};
   reals.minNumber = {[](X x) { return std::fmin(x[0], x[1]); }};
   reals.maxNumber = {[](X x) { return std::fmax(x[0], x[1]); }};
