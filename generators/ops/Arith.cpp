@@ -51,12 +51,14 @@ static bool buildIndexCast(ProgramBuilder &b) {
       [](const Form &form) { return form.element.isIntOrIndex(); });
   if (!source)
     return false;
+  // On buffers the op does not say whether it makes a view or a copy.
+  b.limits.refusesDeallocation = true;
   const Form &from = b.getForm(source);
   Form form = from.withElement(from.element.isIndex() ? Type(b.getI64Type())
                                                       : Type(b.getIndexType()));
   b.define(arith::IndexCastOp::create(b, form.getType(), source), form);
   return true;
 }
-// On buffers this op has no lowering.
+// Rare, since on buffers it has no lowering.
 static const OpGenerator indexCast("arith.index_cast", {0.01, 2},
                                    buildIndexCast);

@@ -43,8 +43,8 @@ TEST_F(PipelinesTest, PipelinesParseAndKeepTheirOrder) {
 
 TEST_F(PipelinesTest, TheDefaultPipelineComesFirst) {
   GeneratorOptions options;
-  for (const char *name :
-       {"memref-program", "cf-loop", "bufferization.dealloc_tensor"})
+  for (const char *name : {"memref-program", "cf-loop", "arith.index_cast",
+                           "bufferization.dealloc_tensor"})
     options.featureScales[name] = 0;
   for (unsigned index = 0; index < 200; ++index)
     EXPECT_THAT(
