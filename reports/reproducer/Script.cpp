@@ -68,8 +68,13 @@ Reproducer bufsmith::makeReproducer(const Finding &finding) {
   Driver driver;
   if (usesReference(finding))
     reproducer.limit = "only bufsmith has the reference pass";
-  else if (!atCompileTime)
-    reproducer.limit = "the script does not run the program";
+  else if (!atCompileTime) {
+    if (Error error = makeDriver(diagnosis).moveInto(driver))
+      reproducer.limit = toString(std::move(error));
+    else if (!diagnosis.visibleToStockTools)
+      reproducer.limit = "bufsmith's interpreter sees it, but machine code "
+                         "under AddressSanitizer did not";
+  }
   reproducer.runsProgram = !driver.source.empty();
   reproducer.script = renderTemplate(
       scriptTemplate,
@@ -82,6 +87,8 @@ Reproducer bufsmith::makeReproducer(const Finding &finding) {
                                            : quoteForShell(finding.optTool)},
           {"plugins", getPluginOptions(finding)},
           {"pipeline", getPipelineOption(finding)},
+          {"perturbations",
+           atCompileTime ? "0 0 0 1 85 165 254 255 0" : "165 0"},
           {"faulty", atCompileTime ? "" : makeHereDocument(diagnosis.irAfter)},
           {"driver", makeHereDocument(driver.source)},
           {"externals", makeHereDocument(driver.externals)},

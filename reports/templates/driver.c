@@ -35,8 +35,11 @@ static bool shapeDiffers(char *name, Memref memref, Data right) {
 }
 
 #define AT(T, memref, rank, index) ((T *)memref[1])[locate(memref, rank, index)]
+// The compiler's runtime cannot turn a long double into a __bf16.
+#define AS(T, value) _Generic((T)0, __bf16: (float)value, default: value)
 #define STORE(T, memref, data) \
-  for (long i = 0; i < data.count; ++i) AT(T, memref, data.rank, i) = data.elements[i].value
+  for (long i = 0; i < data.count; ++i) \
+    AT(T, memref, data.rank, i) = AS(T, data.elements[i].value)
 #define DIFFERS(name, T, memref, right) ({ \
   bool differs = shapeDiffers(name, memref, right); \
   for (long i = 0; i < right.count && !differs; ++i) \

@@ -52,7 +52,8 @@ unsure() {
 # Where running cannot show the fault, the same output still proves it is there.
 check_same_ir() {
   "${opt[@]}" -o "$work/faulty.mlir" 2>/dev/null {{faulty}}
-  if cmp -s "$work/faulty.mlir" "$work/out.mlir"; then
+  if [[ -s $work/faulty.mlir && -s $work/out.mlir ]] &&
+    [[ $("${opt[@]}" "$work/out.mlir" 2>&1) == "$(<"$work/faulty.mlir")" ]]; then
     cat "$work/out.mlir"
     finish 1 "the bug is there: the passes give the same IR that bufsmith found faulty"
   fi
@@ -63,7 +64,7 @@ step "${opt[@]}" "$case" || unsure "${opt[0]} cannot read case.mlir"
 step "${opt[@]}" "$pipeline" /dev/null || unsure "${opt[0]} cannot run the pipeline"
 
 # A pass that reads freed memory may only fail once glibc overwrites it.
-for perturb in 0 0 0 1 85 165 254 255 0; do
+for perturb in {{perturbations}}; do
   tunables=
   ((perturb)) && tunables=glibc.malloc.tcache_count=0:glibc.malloc.perturb=$perturb
   GLIBC_TUNABLES=$tunables step "${opt[@]}" "$pipeline" "$case" -o "$work/out.mlir"
