@@ -153,9 +153,7 @@ jit::encodeCall(const Call &call, FunctionType signature, size_t frameWords) {
     std::vector<Word> &descriptor = memref.hasRank() ? run.frame : tail;
     llvm::append_values(descriptor, 0, 0, placement->offset);
     llvm::append_range(descriptor, datum.shape);
-    llvm::append_range(
-        descriptor,
-        ArrayRef(placement->strides).take_front(datum.shape.size()));
+    llvm::append_range(descriptor, placement->strides);
   }
   run.frame.resize(frameWords);
   llvm::append_range(run.frame, tail);
