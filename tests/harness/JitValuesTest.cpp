@@ -1,6 +1,7 @@
 // The JIT passes, computes and prints values of every supported type, refuses
 // what it cannot run, and outlasts the death of a worker.
 
+#include "oracles/Reference.h"
 #include "tests/harness/JitFixture.h"
 
 #include <csignal>
@@ -102,6 +103,31 @@ TEST_F(JitValues, MaskedTransfersAndRealloc) {
       return %v, %large : vector<2x3xi32>, memref<2xi32> })",
                with({"dense<[[1, 2, 3]]> : tensor<1x3xi32>", "2 : index"}))),
       "[[1, 2, 9], [9, 9, 9]]; [9, 9]");
+}
+
+TEST_F(JitValues, PermutedTransfersOfBitsAtAStaticStride) {
+  Observation observation =
+      run(R"(
+    !m = memref<2x2xi1, strided<[7, 2], offset: 1>>
+    func.func @main(%a: !m) {
+      %c0 = arith.constant 0 : index  %pad = arith.constant false
+      %v = vector.transfer_read %a[%c0, %c0], %pad
+          {permutation_map = affine_map<(i, j) -> (j, i)>} : !m, vector<3x2xi1>
+      vector.transfer_write %v, %a[%c0, %c0] : vector<3x2xi1>, !m  return })",
+          with({"dense<[[true, true], [false, false]]> : tensor<2x2xi1>"}));
+  EXPECT_EQ(show(observation.arguments), "[[true, false], [true, false]]");
+}
+
+TEST_F(JitValues, ExtraLoweringRunsFirst) {
+  registerReferencePass();
+  auto module = mlir::parseSourceString<mlir::ModuleOp>(
+      R"(func.func @main(%t: tensor<2xi32>) -> tensor<2xi32> {
+        %r = arith.muli %t, %t : tensor<2xi32>  return %r : tensor<2xi32> })",
+      &*context);
+  auto observations =
+      Jit(*context, *executor, referencePass)
+          .run(*module, "main", with({"dense<[2, 3]> : tensor<2xi32>"}));
+  EXPECT_EQ(show(llvm::cantFail(std::move(observations))[0].results), "[4, 9]");
 }
 
 TEST_F(JitValues, TensorsAtTheBoundaries) {

@@ -56,23 +56,40 @@ static void loseWriteSummary(func::FuncOp function, Strikes &strikes) {
       });
 }
 
+/// Whether `tensor` can be an argument, or a view of one, that nothing wrote.
+static bool mayPassThrough(Value tensor) {
+  if (!isa<TensorType>(tensor.getType()))
+    return false;
+  Operation *op = tensor.getDefiningOp();
+  if (!op)
+    return true;
+  if (isa<scf::IfOp>(op))
+    return llvm::any_of(op->getRegions(), [&](Region &branch) {
+      return mayPassThrough(branch.front().getTerminator()->getOperand(
+          cast<OpResult>(tensor).getResultNumber()));
+    });
+  return isa<tensor::ExtractSliceOp, tensor::CastOp, tensor::ExpandShapeOp,
+             tensor::CollapseShapeOp, arith::SelectOp>(op) &&
+         llvm::any_of(op->getOperands(), mayPassThrough);
+}
+
 static void loseAliasSummary(func::ReturnOp ret, Strikes &strikes) {
-  for (OpOperand &use : ret->getOpOperands()) {
-    auto type = dyn_cast<RankedTensorType>(use.get().getType());
-    Value source = use.get();
-    while (auto slice = source.getDefiningOp<tensor::ExtractSliceOp>())
-      source = slice.getSource();
-    if (!type || !isa<BlockArgument>(source) || !isCalled(ret.getParentOp()))
-      continue;
-    // The analysis takes the result of `to_tensor restrict` for a new buffer.
-    strikes.push_back([type, &use](ImplicitLocOpBuilder &builder) {
+  if (!isCalled(ret.getParentOp()) ||
+      llvm::none_of(ret.getOperands(), mayPassThrough))
+    return;
+  // The analysis takes the result of `to_tensor restrict` for a new buffer.
+  strikes.push_back([=](ImplicitLocOpBuilder &builder) {
+    for (OpOperand &use : ret->getOpOperands()) {
+      auto type = dyn_cast<RankedTensorType>(use.get().getType());
+      if (!type)
+        continue;
       Value buffer = bufferization::ToBufferOp::create(
           builder, bufferization::getMemRefTypeWithFullyDynamicLayout(type),
           use.get(), /*read_only=*/true);
       use.set(bufferization::ToTensorOp::create(
           builder, type, buffer, /*restrict=*/true, /*writable=*/true));
-    });
-  }
+    }
+  });
 }
 
 //===----------------------------------------------------------------------===//
