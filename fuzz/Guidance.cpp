@@ -20,7 +20,7 @@ void bufsmith::runLibFuzzer(std::vector<std::string> arguments,
 
   // A later flag overrides these. The generator reads a few bytes for each op,
   // so short inputs would all be small programs.
-  arguments.insert(arguments.begin() + 1, {"-max_len=2048", "-len_control=0"});
+  arguments.insert(arguments.begin() + 1, {"-max_len=512", "-len_control=0"});
   std::vector<char *> pointers;
   for (std::string &argument : arguments)
     pointers.push_back(argument.data());

@@ -117,6 +117,15 @@ void Job::triageOne(const Queued &queued) {
                              (options.adaptive && getCpuSeconds() > deadline);
                   return !cutShort;
                 });
+  book("triage",false); if (getenv("TRACE"))
+    errs() << "TRIAGE " << (getCpuSeconds() - deadline + maxReductionSeconds)
+           << " " << queued.hit.ops << " "
+           << toString(queued.hit.outcome.verdict) << " "
+           << queued.hit.outcome.pass << " => "
+           << (diagnosis ? diagnosis->cause
+                         : "none " + queued.hit.outcome.variant.pipeline +
+                               queued.hit.outcome.detail)
+           << "\n";
   // Half a reduction would give a cause that no other hit shares.
   if (cutShort || !diagnosis) {
     novelty.learn(queued.hit, queued.sketch, "");

@@ -40,13 +40,15 @@ void Boundary::findRoutings(TypeRange wanted, TypeRange returned,
 }
 
 FailureOr<Boundary> Boundary::infer(func::FuncOp source, func::FuncOp compiled,
-                                    ResultOwnership ownership) {
+                                    ResultOwnership ownership,
+                                    bool bufferized) {
   unsigned argumentCount = source.getNumArguments();
   if (compiled.getNumArguments() < argumentCount)
     return failure();
 
   Boundary boundary;
   boundary.ownership = ownership;
+  boundary.bufferized = bufferized;
   for (unsigned i = 0; i < argumentCount; ++i) {
     Type before = source.getArgumentTypes()[i];
     Type after = compiled.getArgumentTypes()[i];
@@ -80,7 +82,8 @@ FailureOr<Boundary> Boundary::infer(func::FuncOp source, func::FuncOp compiled,
 }
 
 Call Boundary::makeCall(const ExpectedRun &run) const {
-  Call call{.ownership = ownership, .scatter = run.scatter};
+  Call call{
+      .ownership = ownership, .scatter = run.scatter, .bufferized = bufferized};
   for (auto [datum, isReadOnly] : llvm::zip_equal(run.input, readOnly))
     call.arguments.push_back({datum, isReadOnly});
   for (auto [route, result] :

@@ -26,7 +26,8 @@ public:
   /// Fails where the signatures cannot be related.
   static mlir::FailureOr<Boundary> infer(mlir::func::FuncOp source,
                                          mlir::func::FuncOp compiled,
-                                         ResultOwnership ownership);
+                                         ResultOwnership ownership,
+                                         bool bufferized);
 
   Call makeCall(const ExpectedRun &run) const;
 
@@ -52,6 +53,7 @@ private:
   /// The arguments that are memrefs in the source too.
   llvm::SmallVector<unsigned> sharedArguments;
   ResultOwnership ownership = ResultOwnership::Any;
+  bool bufferized = false;
 };
 
 } // namespace bufsmith

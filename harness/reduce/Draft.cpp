@@ -15,39 +15,49 @@ using namespace mlir;
 /// Larger data would make a worse reproducer than the ops that compute them.
 static constexpr int64_t maxLiteralElements = 4096;
 
-static DenseMap<Value, Datum> recordFirstValues(const Specimen &specimen) {
+Observation Specimen::interpret(uint64_t maxSteps,
+                                DenseMap<Value, Datum> *firstValues) const {
   IRMapping mapping;
-  OwnedModule runnable = cast<ModuleOp>((*specimen.module)->clone(mapping));
+  OwnedModule runnable = cast<ModuleOp>((*module)->clone(mapping));
   supplyExternals(*runnable);
-  func::FuncOp entry = specimen.entry;
+  auto function =
+      cast<func::FuncOp>(mapping.lookup(static_cast<Operation *>(entry)));
 
   Call call;
-  for (auto [attribute, type] :
-       llvm::zip(specimen.input, entry.getArgumentTypes())) {
-    auto datum =
-        llvm::expectedToOptional(Datum::fromAttribute(attribute, type));
-    if (!datum)
-      return DenseMap<Value, Datum>();
-    call.arguments.push_back({std::move(*datum)});
-  }
-  DenseMap<Value, Datum> seen, firstValues;
+  for (auto [attribute, type] : llvm::zip(input, function.getArgumentTypes()))
+    if (llvm::Error error = Datum::fromAttribute(attribute, type)
+                                .moveInto(call.arguments.emplace_back().value))
+      return {.fault = Fault{Verdict::Unsupported, toString(std::move(error))}};
+  if (!firstValues)
+    return Interpreter(function).run(call, {.maxSteps = maxSteps});
+
+  DenseMap<Value, Datum> seen;
   auto onValue = [&](Value value, function_ref<Datum()> read) {
     if (!seen.contains(value))
       seen[value] = read();
   };
-  Interpreter(cast<func::FuncOp>(mapping.lookup(entry.getOperation())))
-      .run(call, {.onValue = onValue});
+  Observation observation = Interpreter(function).run(
+      call, {.maxSteps = maxSteps, .onValue = onValue});
   for (auto [value, clone] : mapping.getValueMap())
     if (auto found = seen.find(clone); found != seen.end())
-      firstValues[value] = std::move(found->second);
-  return firstValues;
+      (*firstValues)[value] = std::move(found->second);
+  return observation;
 }
 
 const Datum *Specimen::recall(Value value) const {
   if (!firstValues)
-    firstValues = recordFirstValues(*this);
+    interpret(InterpreterOptions().maxSteps, &firstValues.emplace());
   auto found = firstValues->find(value);
   return found == firstValues->end() ? nullptr : &found->second;
+}
+
+SmallVector<func::CallOp> bufsmith::findCalls(func::FuncOp function) {
+  SmallVector<func::CallOp> calls;
+  function->getParentOp()->walk([&](func::CallOp call) {
+    if (call.getCallee() == function.getName())
+      calls.push_back(call);
+  });
+  return calls;
 }
 
 Datum bufsmith::makeCountingDatum(Type elementType,
@@ -80,22 +90,16 @@ static SmallVector<Literal, 3> getKinds(Type type, bool inEntry) {
     kinds.push_back(Literal::Fresh);
   if (!shaped || (shaped.hasStaticShape() && !isa<MemRefType>(type)))
     kinds.push_back(Literal::Constant);
+  if (!inEntry && shaped)
+    kinds.push_back(Literal::Argument);
   return kinds;
-}
-
-/// An entry that calls itself cannot take another argument.
-static bool canTakeArgument(Region *region, func::FuncOp entry) {
-  return entry.getBody().isAncestor(region) &&
-         entry.walk([&](func::CallOp call) {
-           return call.getCallee() == entry.getName() ? WalkResult::interrupt()
-                                                      : WalkResult::advance();
-         }) == WalkResult::advance();
 }
 
 SmallVector<Literal, 3> bufsmith::getLiteralKinds(Value value,
                                                   const Specimen &specimen) {
+  func::FuncOp entry = specimen.entry;
   return getKinds(value.getType(),
-                  canTakeArgument(value.getParentRegion(), specimen.entry));
+                  entry.getBody().isAncestor(value.getParentRegion()));
 }
 
 static bool isUnused(Operation *op) {
@@ -137,6 +141,35 @@ Value Draft::makeLiteral(Value value, Operation *user,
                      user, kind);
 }
 
+/// Each call passes `datum` too, which its own function takes as an argument.
+Value Draft::addArgument(func::FuncOp function, Type type, const Datum &datum) {
+  TypedAttr attribute = datum.toAttribute();
+  if (function == copy.entry && !datum.isShaped)
+    for (auto [argument, known] :
+         llvm::zip(function.getArguments(), copy.input))
+      if (known == attribute)
+        return argument;
+  if (Value added = addedArguments.lookup({function, attribute});
+      added && added.getType() == type)
+    return added;
+
+  unsigned position = function.getNumArguments();
+  if (failed(function.insertArgument(position, type, {}, function.getLoc())))
+    return nullptr;
+  Value argument = addedArguments[{function, attribute}] =
+      function.getArgument(position);
+  if (function == copy.entry)
+    copy.input.push_back(attribute);
+  for (func::CallOp call : findCalls(function)) {
+    Value passed =
+        addArgument(call->getParentOfType<func::FuncOp>(), type, datum);
+    if (!passed)
+      return nullptr;
+    call.getOperandsMutable().append(passed);
+  }
+  return argument;
+}
+
 Value Draft::makeLiteral(Type type, const Datum &datum, Operation *user,
                          std::optional<Literal> kind) {
   auto kinds = getKinds(type, copy.entry->isAncestor(user));
@@ -147,18 +180,8 @@ Value Draft::makeLiteral(Type type, const Datum &datum, Operation *user,
   Location location = user->getLoc();
 
   switch (kind.value_or(kinds.front())) {
-  case Literal::Argument: {
-    TypedAttr attribute = datum.toAttribute();
-    for (auto [argument, known] :
-         llvm::zip(copy.entry.getArguments(), copy.input))
-      if (!datum.isShaped && known == attribute)
-        return argument;
-    unsigned position = copy.input.size();
-    if (failed(copy.entry.insertArgument(position, type, {}, location)))
-      return nullptr;
-    copy.input.push_back(attribute);
-    return copy.entry.getArgument(position);
-  }
+  case Literal::Argument:
+    return addArgument(user->getParentOfType<func::FuncOp>(), type, datum);
   case Literal::Constant: {
     TypedAttr attribute = datum.toAttribute();
     if (auto dense = dyn_cast<DenseElementsAttr>(attribute))
@@ -219,7 +242,7 @@ void Draft::sweepDeclarations() {
     if (!needed.contains(&op) && op.use_empty())
       op.erase();
 
-  if (!canTakeArgument(&copy.entry.getBody(), copy.entry))
+  if (!findCalls(copy.entry).empty())
     return;
   BitVector unused(copy.input.size());
   for (BlockArgument argument : llvm::reverse(copy.entry.getArguments())) {

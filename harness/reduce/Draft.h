@@ -5,6 +5,7 @@
 
 #include "harness/Program.h"
 #include "mlir/IR/IRMapping.h"
+#include "oracles/Execution.h"
 
 namespace bufsmith {
 
@@ -14,6 +15,11 @@ struct Specimen {
   mlir::func::FuncOp entry;
   llvm::SmallVector<mlir::Attribute> input;
 
+  /// Runs it here, and fills in `firstValues` if that is given.
+  Observation
+  interpret(uint64_t maxSteps,
+            llvm::DenseMap<mlir::Value, Datum> *firstValues = nullptr) const;
+
   /// What `value` first held when the program ran; null if it never did.
   const Datum *recall(mlir::Value value) const;
 
@@ -21,10 +27,12 @@ struct Specimen {
   mutable std::optional<llvm::DenseMap<mlir::Value, Datum>> firstValues;
 };
 
+llvm::SmallVector<mlir::func::CallOp> findCalls(mlir::func::FuncOp function);
+
 /// Ways to give a value that depends on nothing, from the simplest on. They
 /// bufferize differently, so a fault may need any one of them.
 enum class Literal {
-  /// A new argument of the entry.
+  /// A new argument of the entry, passed down through any calls.
   Argument,
   /// A new buffer.
   Fresh,
@@ -73,7 +81,12 @@ public:
   Specimen copy;
 
 private:
+  mlir::Value addArgument(mlir::func::FuncOp function, mlir::Type type,
+                          const Datum &datum);
+
   mlir::IRMapping mapping;
+  llvm::DenseMap<std::pair<mlir::Operation *, mlir::Attribute>, mlir::Value>
+      addedArguments;
   llvm::DenseSet<mlir::Operation *> unusedBefore;
 };
 

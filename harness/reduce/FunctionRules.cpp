@@ -10,15 +10,6 @@
 using namespace bufsmith;
 using namespace mlir;
 
-static SmallVector<func::CallOp> findCalls(func::FuncOp function) {
-  SmallVector<func::CallOp> calls;
-  function->getParentOp()->walk([&](func::CallOp call) {
-    if (call.getCallee() == function.getName())
-      calls.push_back(call);
-  });
-  return calls;
-}
-
 static bool eraseResults(func::FuncOp function, const BitVector &erased) {
   IRRewriter rewriter(function.getContext());
   for (func::CallOp call : findCalls(function)) {

@@ -10,6 +10,7 @@
 #include "oracles/Externals.h"
 #include "oracles/Inputs.h"
 #include "oracles/Reference.h"
+#include "oracles/interpreter/Interpreter.h"
 #include "llvm/ADT/SetOperations.h"
 
 using namespace bufsmith;
@@ -83,6 +84,7 @@ private:
   bool tryEdit(const Edit &edit, bool mustShrink = true);
   bool tryPipeline(const PassSteps &passes) { return accept(best, passes); }
 
+  bool establish();
   void reducePipeline();
   void bakeEarlierPasses();
   void removeInChunks();
@@ -92,10 +94,12 @@ private:
   Outcome target;
   ReductionProgress progress;
   bool stopped = false;
+  bool symptomVaries = false;
 
   Specimen best;
   PassSteps steps;
   uint64_t bestWeight = 0;
+  uint64_t maxSteps = InterpreterOptions().maxSteps;
   Traits bestTraits;
   std::vector<Case> history;
   DenseSet<uint64_t> tried;
@@ -158,6 +162,8 @@ std::optional<Outcome> Reducer::run(const Case &candidate, StringRef entry,
 bool Reducer::isSameFault(const Outcome &outcome) const {
   if (!outcome.pass.empty() && outcome.pass != target.pass)
     return false;
+  if (symptomVaries)
+    return isFinding(outcome.verdict);
   // A pass that reads freed memory may hang or crash, and a crash is quicker.
   if (target.verdict == Verdict::CompilerHang &&
       outcome.verdict == Verdict::CompilerCrash)
@@ -173,10 +179,16 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
   Case candidate = makeCase(specimen, passes);
   if (!tried.insert(llvm::hash_value(candidate.str())).second)
     return false;
+  // An edit easily makes a loop endless, which the judge is slow to give up on.
+  if (std::optional<Fault> fault = specimen.interpret(maxSteps).fault;
+      fault && target.sourceDefined &&
+      (fault->exhausted || fault->verdict != Verdict::Unsupported))
+    return false;
   StringRef entry = specimen.entry.getName();
   std::optional<Outcome> outcome = run(candidate, entry);
   bool fails = outcome && isSameFault(*outcome);
-  if (fails && passes.size() > 1) {
+  // A fault at run time may have moved to an earlier pass.
+  if (fails && outcome->pass.empty() && passes.size() > 1) {
     Case earlier = candidate;
     Variant variant =
         getPartialVariant(ArrayRef(passes).drop_back(), candidate.leaksAllowed);
@@ -187,11 +199,12 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
   }
 
   if (fails) {
-    if (target.verdict != outcome->verdict) {
-      target.verdict = outcome->verdict;
-      target.frames = outcome->frames;
-      candidate.expected = {target.verdict};
-    }
+    // From here on it is the symptom to keep.
+    symptomVaries = false;
+    target.verdict = outcome->verdict;
+    target.detail = outcome->detail;
+    target.frames = outcome->frames;
+    candidate.expected = {target.verdict};
     if (&specimen != &best)
       best = std::move(specimen);
     steps = passes;
@@ -205,8 +218,8 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
 }
 
 bool Reducer::tryEdit(const Edit &edit, bool mustShrink) {
-  // An op whose result has no use can still crash a pass or leak, so for those
-  // faults an edit is also tried with the ops that it strands left in.
+  // An op whose result has no use can still conflict, crash a pass or leak, so
+  // an edit is also tried with the ops that it strands left in.
   for (bool sweep : {true, false}) {
     Draft draft(best);
     if (stopped || !edit(draft))
@@ -221,8 +234,23 @@ bool Reducer::tryEdit(const Edit &edit, bool mustShrink) {
     if (llvm::set_is_subset(findTraits(module), bestTraits) &&
         accept(draft.copy, steps))
       return true;
-    if (!sweptAny || target.verdict == Verdict::WrongResult)
+    if (!sweptAny)
       break;
+  }
+  return false;
+}
+
+/// Sees the fault in the program as the reducer prints it. Where the compiler
+/// reads memory that it has freed, that may take a few runs or change the
+/// symptom, and any fault of the guilty pass then counts as the same.
+bool Reducer::establish() {
+  constexpr int chances = 6;
+  for (int chance = 0; chance < chances; ++chance) {
+    if (tryPipeline(steps))
+      return true;
+    symptomVaries = true;
+    tried.clear();
+    judge.replaceWorker();
   }
   return false;
 }
@@ -242,7 +270,9 @@ void Reducer::reducePipeline() {
   for (size_t i = steps.size() - 1; i-- > 0;) {
     PassSteps fewer = steps;
     fewer.erase(fewer.begin() + i);
-    tryPipeline(fewer);
+    // The passes on buffers promise nothing for a program that has tensors.
+    if (steps[i].name != bufferizePass)
+      tryPipeline(fewer);
   }
   for (size_t i = 0; i < steps.size(); ++i) {
     // Bufferizing whole functions is the usual way, so it counts as plainer.
@@ -338,12 +368,8 @@ std::vector<Case> Reducer::reduce(const Case &testCase) {
                                               : testCase.inputs.front();
   if (steps.empty() || !load(testCase, target.function, input, best))
     return {};
-  // A fault that comes and goes gets a few chances to show.
-  for (int chance = 0; chance < 3 && history.empty(); ++chance) {
-    tried.clear();
-    tryPipeline(steps);
-  }
-  if (history.empty())
+  maxSteps = 4 * best.interpret(maxSteps).steps + 20'000;
+  if (!establish())
     return {};
   tryEdit([](Draft &) { return true; }, /*mustShrink=*/false);
 

@@ -29,7 +29,9 @@ Outcome bufsmith::blamePass(Judge &judge, const Case &testCase,
   std::vector<Outcome> outcomes =
       expectedToOptional(judge.run(trial)).value_or(std::vector<Outcome>());
   for (auto [step, outcome] : zip(steps, outcomes)) {
-    if (isFinding(outcome.verdict)) {
+    // A pass must cope with any valid IR, even what an earlier one got wrong.
+    if (isFinding(outcome.verdict) &&
+        (failure.pass.empty() || !outcome.pass.empty())) {
       outcome.pass = step.name;
       return outcome;
     }
@@ -40,5 +42,7 @@ Outcome bufsmith::blamePass(Judge &judge, const Case &testCase,
   if (outcome.pass.empty())
     outcome.pass = findPass(steps, ownershipPass) ? ownershipPass.str()
                                                   : steps.back().name;
+  if (const PassStep *guilty = findPass(steps, outcome.pass))
+    outcome.variant.pipeline = joinPipeline({steps.data(), guilty + 1});
   return outcome;
 }

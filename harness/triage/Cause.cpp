@@ -8,10 +8,13 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "oracles/Reference.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace bufsmith;
 using namespace mlir;
+
+static constexpr StringLiteral assertionMarker = "Assertion `";
 
 bool bufsmith::isPlainOp(Operation *op) {
   if (isa<ModuleOp, func::FuncOp, tensor::ExtractOp, tensor::InsertOp,
@@ -82,8 +85,13 @@ static void addExitTraits(Operation *exit, const Twine &subject,
     if (!isBufferLike(operand.getType()))
       continue;
     for (Value root : finder.find(operand)) {
+      // Which of its results alias its arguments is worked out for a callee
+      // apart from all else.
+      bool isArgument = isa<func::ReturnOp>(exit) && isa<BlockArgument>(root);
       if (++exitsByRoot[root] == 2)
-        traits.insert((subject + " one buffer twice").str());
+        traits.insert((subject + (isArgument ? " an argument twice"
+                                             : " one buffer twice"))
+                          .str());
       if (root.getDefiningOp<arith::ConstantOp>())
         traits.insert((subject + " a constant").str());
     }
@@ -138,7 +146,8 @@ std::string bufsmith::getSymptom(const Outcome &outcome) {
     return generalize(outcome.detail).substr(0, telling);
   if (outcome.verdict != Verdict::CompilerCrash)
     return "";
-  if (auto [place, assertion] = StringRef(outcome.detail).split("Assertion `");
+  if (auto [place, assertion] =
+          StringRef(outcome.detail).split(assertionMarker);
       !assertion.empty())
     return assertion.split("' failed").first.str();
   return outcome.frames.empty() ? "" : outcome.frames.front();
@@ -200,6 +209,16 @@ std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
   if (!options.empty())
     cause += "{" + llvm::join(options, " ") + "}";
   cause += (": " + getFamily(outcome.verdict)).str();
+  // These passes dispatch to each op's own code, whose frames have no names.
+  // In the others the place of a crash says more than the ops that led there,
+  // which are hard to reduce when the crash depends on the state of the heap.
+  bool dispatches = outcome.pass == bufferizePass ||
+                    outcome.pass == referencePass ||
+                    outcome.pass == "canonicalize";
+  if (std::string symptom = getSymptom(outcome);
+      outcome.verdict == Verdict::CompilerCrash && !symptom.empty() &&
+      (!dispatches || StringRef(outcome.detail).contains(assertionMarker)))
+    return cause + " in " + symptom;
   if (!ops.empty())
     cause += " with " + llvm::join(ops, ", ");
   if (Traits traits = findTraits(module); !traits.empty())

@@ -1,6 +1,7 @@
 #include "harness/worker/Assess.h"
 
 #include "harness/Program.h"
+#include "oracles/Reference.h"
 #include "oracles/interpreter/Interpreter.h"
 
 using namespace bufsmith;
@@ -15,6 +16,14 @@ ResultOwnership bufsmith::getPromisedOwnership(ArrayRef<PassStep> steps,
       deallocation->enables("private-function-dynamic-ownership"))
     return ResultOwnership::Flagged;
   return ResultOwnership::Caller;
+}
+
+FailureOr<Boundary> bufsmith::inferBoundary(func::FuncOp source,
+                                            func::FuncOp compiled,
+                                            ArrayRef<PassStep> steps) {
+  return Boundary::infer(
+      source, compiled, getPromisedOwnership(steps, compiled),
+      findPass(steps, bufferizePass) || findPass(steps, referencePass));
 }
 
 static Outcome describeFault(const Fault &fault) {

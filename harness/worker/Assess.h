@@ -14,6 +14,11 @@ namespace bufsmith {
 ResultOwnership getPromisedOwnership(llvm::ArrayRef<PassStep> steps,
                                      mlir::func::FuncOp compiled);
 
+/// Relates the entry that `steps` made to its source.
+mlir::FailureOr<Boundary> inferBoundary(mlir::func::FuncOp source,
+                                        mlir::func::FuncOp compiled,
+                                        llvm::ArrayRef<PassStep> steps);
+
 /// A compiled entry, and what it must do.
 struct Assessment {
   mlir::func::FuncOp compiled;

@@ -295,8 +295,8 @@ Outcome EntryExaminer::run(unsigned variant, ModuleOp module, uint64_t hash) {
   if (!compiled)
     return {.detail = "the pipeline leaves no func.func @" +
                       entry.getName().str() + "; it must stop before lowering"};
-  FailureOr<Boundary> boundary = Boundary::infer(
-      entry, compiled, getPromisedOwnership(pipelines[variant], compiled));
+  FailureOr<Boundary> boundary =
+      inferBoundary(entry, compiled, pipelines[variant]);
   if (failed(boundary))
     return {.detail = "the pipeline changes the entry's signature in a way "
                       "that is not known"};

@@ -129,6 +129,12 @@ static void runEntry(Machine &m, func::FuncOp entry, const Call &call) {
     return;
   for (auto [argument, type] : llvm::zip(arguments, types))
     m.observation.arguments.push_back(m.toDatum(argument, type));
+  // The mark is a promise to free the buffer, which no pass makes good.
+  if (call.ownership == ResultOwnership::Any)
+    for (const auto &[address, buffer] : m.heap)
+      if (isManuallyManaged(buffer->allocatingOp))
+        return m.fail(Verdict::Undefined,
+                      "is left a manual_deallocation buffer", *buffer);
   collectResults(m, values, entry.getResultTypes(), call.ownership);
   if (!m.failed())
     m.observation.leak = findLeak(m);

@@ -177,6 +177,11 @@ private:
 /// Text such as "memref.alloc at case.mlir:3:8".
 std::string describe(mlir::Operation *op);
 
+/// Whether `op`, which may be null, is marked `manual_deallocation`.
+inline bool isManuallyManaged(mlir::Operation *op) {
+  return op && op->hasAttr("bufferization.manual_deallocation");
+}
+
 /// The bytes that `count` elements take in compiled code.
 uint64_t countBytes(mlir::Type elementType, uint64_t count);
 

@@ -290,8 +290,7 @@ llvm::Expected<Driver> bufsmith::makeDriver(const Diagnosis &diagnosis) {
   if (!source || !compiled)
     return createStringError("the case has no entry to call");
 
-  FailureOr<Boundary> boundary =
-      Boundary::infer(source, compiled, getPromisedOwnership(steps, compiled));
+  FailureOr<Boundary> boundary = inferBoundary(source, compiled, steps);
   auto lacksCType = [](Type type) { return getCType(type).empty(); };
   if (failed(boundary) || any_of(compiled.getArgumentTypes(), lacksCType) ||
       any_of(compiled.getResultTypes(), lacksCType))

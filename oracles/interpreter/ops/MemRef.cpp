@@ -17,7 +17,12 @@ static void runAlloc(Machine &m, OpT op) {
 }
 
 static void runDealloc(Machine &m, memref::DeallocOp op) {
-  m.free(*m.view(op.getMemref()).buffer);
+  Buffer &buffer = *m.view(op.getMemref()).buffer;
+  if (isManuallyManaged(op) && !isManuallyManaged(buffer.allocatingOp))
+    return m.fail(Verdict::Undefined,
+                  "is marked manual_deallocation, but its allocation is not",
+                  buffer);
+  m.free(buffer);
 }
 
 static void runRealloc(Machine &m, memref::ReallocOp op) {

@@ -2,8 +2,11 @@
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "oracles/interpreter/Indexing.h"
 #include "oracles/interpreter/Semantics.h"
+
+#include <deque>
 
 using namespace mlir;
 using namespace bufsmith;
@@ -112,15 +115,18 @@ struct SharedOut {
 };
 } // namespace
 
-/// Carries out the inserts of the iteration that has just run.
-static void combineIteration(Machine &m, scf::ForallOp op,
-                             MutableArrayRef<SharedOut> outs) {
+/// Carries out the inserts of the iteration that has just run, and gives the
+/// parts of the visible tensors that they cover.
+static SmallVector<View> combineIteration(Machine &m, scf::ForallOp op,
+                                          MutableArrayRef<SharedOut> outs) {
   SmallVector<View> stale;
   for (Operation &combiner : op.getTerminator().getYieldingOps()) {
     auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(combiner);
-    if (!insert)
-      return m.fail(Verdict::Unsupported,
-                    "combines its results with " + describe(&combiner));
+    if (!insert) {
+      m.fail(Verdict::Unsupported,
+             "combines its results with " + describe(&combiner));
+      break;
+    }
     unsigned argument = cast<BlockArgument>(insert.getDest()).getArgNumber();
     SharedOut &out = outs[argument - op.getRank()];
     View part = slice(m, out.result, insert, insert.getSourceType());
@@ -137,6 +143,25 @@ static void combineIteration(Machine &m, scf::ForallOp op,
   }
   for (const View &part : stale)
     m.fill(part, makeUndefined(part.elementType()));
+  return stale;
+}
+
+/// Whether an iteration may read more of a shared output than it writes.
+static bool mayReadOthersElements(scf::ForallOp op) {
+  return llvm::any_of(op.getRegionOutArgs(), [&](BlockArgument shared) {
+    return llvm::any_of(shared.getUsers(), [&](Operation *user) {
+      auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(user);
+      if (isa<tensor::DimOp>(user) || (insert && insert.getSource() != shared))
+        return false;
+      auto tile = dyn_cast<tensor::ExtractSliceOp>(user);
+      return !tile ||
+             llvm::none_of(op.getCombiningOps(shared), [&](Operation *own) {
+               auto written = dyn_cast<OffsetSizeAndStrideOpInterface>(own);
+               return written &&
+                      written.isSameAs(tile, isEqualConstantIntOrValue);
+             });
+    });
+  });
 }
 
 static void runForall(Machine &m, scf::ForallOp op) {
@@ -146,16 +171,43 @@ static void runForall(Machine &m, scf::ForallOp op) {
     outs.push_back({result, m.snapshot(result),
                     std::vector<bool>(result.buffer->cells.size())});
   }
-  auto iterate = [&](Slots &values) {
-    for (const SharedOut &out : outs)
-      values.push_back(out.visible);
-    if (m.run(op.getRegion(), values))
-      combineIteration(m, op, outs);
+  auto runIterations = [&](function_ref<void()> before,
+                           function_ref<void(SmallVector<View>)> after) {
+    forEachIteration(
+        m, m.indices(op.getStaticLowerBound(), op.getDynamicLowerBound()),
+        m.indices(op.getStaticUpperBound(), op.getDynamicUpperBound()),
+        m.indices(op.getStaticStep(), op.getDynamicStep()), [&](Slots &values) {
+          before();
+          for (const SharedOut &out : outs)
+            values.push_back(out.visible);
+          if (m.run(op.getRegion(), values))
+            after(combineIteration(m, op, outs));
+        });
   };
-  forEachIteration(
-      m, m.indices(op.getStaticLowerBound(), op.getDynamicLowerBound()),
-      m.indices(op.getStaticUpperBound(), op.getDynamicUpperBound()),
-      m.indices(op.getStaticStep(), op.getDynamicStep()), iterate);
+
+  // Reading what a later iteration writes is a race too. A trial run finds all
+  // the writes, so that each iteration can then be shown its own alone.
+  DenseMap<Buffer *, View> initial;
+  std::deque<SmallVector<View>> ownParts;
+  if (mayReadOthersElements(op) && isMemoryEffectFree(op)) {
+    for (SharedOut &out : outs)
+      initial[out.visible.buffer.get()] = m.snapshot(out.visible);
+    runIterations([] {},
+                  [&](SmallVector<View> parts) { ownParts.push_back(parts); });
+    for (SharedOut &out : outs)
+      out.written.assign(out.written.size(), false);
+  }
+  auto showOwnParts = [&] {
+    if (ownParts.empty())
+      return;
+    for (const View &part : ownParts.front()) {
+      View original = part;
+      original.buffer = initial[part.buffer.get()].buffer;
+      m.copy(original, part);
+    }
+    ownParts.pop_front();
+  };
+  runIterations(showOwnParts, [](const SmallVector<View> &) {});
   for (auto [number, out] : llvm::enumerate(outs))
     m.give(out.result, number);
 }
