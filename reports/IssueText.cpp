@@ -60,17 +60,21 @@ std::string bufsmith::renderIssue(const Finding &finding,
           {"pass", quoteForMarkdown(outcome.pass)},
           {"symptom", describeSymptom(outcome.verdict)},
           {"cause", quoteForMarkdown(diagnosis.cause)},
-          {"explanation", quoteForMarkdown(diagnosis.explanation)},
+          {"explanation", diagnosis.explanation == outcome.detail
+                              ? ""
+                              : quoteForMarkdown(diagnosis.explanation)},
           {"detail", quoteForMarkdown(outcome.detail)},
           {"version", quoteForMarkdown(finding.mlirVersion)},
           {"tool", quoteForMarkdown(finding.optTool)},
           {"known", finding.known},
-          {"case", fenceForMarkdown(diagnosis.reduced.ir, "mlir")},
+          {"case", fenceForMarkdown(diagnosis.reduced.str(), "mlir")},
           {"command", fenceForMarkdown(getOptCommand(finding), "sh")},
           {"reference",
            StringRef(diagnosis.reduced.pipeline).contains(referencePass)},
           {"values", fenceForMarkdown(values, "text")},
           {"frames", fenceForMarkdown(join(outcome.frames, "\n"), "text")},
+          {"beforeIsCase", StringRef(diagnosis.irBefore).trim() ==
+                               StringRef(diagnosis.reduced.ir).trim()},
           {"before", fenceForMarkdown(diagnosis.irBefore, "mlir")},
           {"after", fenceForMarkdown(diagnosis.irAfter, "mlir")},
           {"crash", outcome.verdict == Verdict::CompilerCrash ||

@@ -42,7 +42,8 @@ static json::Value describeListing(StringRef title, StringRef ir,
     ++number;
     if (!lines.empty() || !line.trim().empty())
       lines.push_back(
-          json::Object{{"text", makePrintable(line)},
+          json::Object{{"number", std::to_string(number)},
+                       {"text", makePrintable(line)},
                        {"guilty", is_contained(guiltyLines, number)}});
   }
   return json::Object{{"title", makeOneLine(title)},
@@ -71,12 +72,16 @@ static json::Value describeFinding(const Summary &summary,
       {"open", !finding.known && &entry == &summary.entries.front()},
       {"latest", summary.hasEarlierRuns && entry.firstInLatestRun},
       {"verdict", toString(outcome.verdict)},
-      {"pass", makeOneLine(outcome.pass)},
+      {"pass", diagnosis.cause.starts_with(outcome.pass)
+                   ? ""
+                   : makeOneLine(outcome.pass)},
       {"cause", makeOneLine(diagnosis.cause)},
       {"hits", formatCount(entry.hits)},
       {"firstSeen", formatTime(finding.firstSeen)},
       {"lastSeen", formatTime(entry.lastSeen)},
-      {"explanation", makePrintable(diagnosis.explanation)},
+      {"explanation", diagnosis.explanation == outcome.detail
+                          ? ""
+                          : makePrintable(diagnosis.explanation)},
       {"detail", makePrintable(outcome.detail)},
       {"input", makePrintable(outcome.input)},
       {"expected", makePrintable(outcome.expected)},

@@ -8,8 +8,8 @@
 #include "harness/worker/Truth.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "oracles/Dialects.h"
-#include "oracles/Externals.h"
 #include "reports/Text.h"
+#include "reports/reproducer/Glue.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cmath>
@@ -22,8 +22,9 @@ static constexpr llvm::StringLiteral driverTemplate =
 #include "embedded/driver.c.inc"
     ;
 
+/// Whether the driver sees `type` as a memref.
 static bool isBuffer(Type type) {
-  return isa<RankedTensorType, MemRefType>(type);
+  return isa<RankedTensorType, MemRefType, VectorType>(type);
 }
 
 /// The C type of a scalar, or of a buffer's elements; empty if C has none.
@@ -156,6 +157,7 @@ void DriverWriter::writeCall() {
   }
   body << " } out;\n";
 
+  std::string callee = ("_mlir_ciface_" + getDriverCallee(compiled)).str();
   bool returnsScalar = results.size() == 1 && !isBuffer(results.front());
   SmallVector<std::string> types, arguments;
   if (!results.empty() && !returnsScalar) {
@@ -166,11 +168,10 @@ void DriverWriter::writeCall() {
     types.push_back(isBuffer(type) ? "Memref" : getCType(type));
     arguments.push_back("arg" + std::to_string(i));
   }
-  declarations << formatv("{0} _mlir_ciface_main({1});\n",
+  declarations << formatv("{0} {1}({2});\n",
                           returnsScalar ? getCType(results.front()) : "void",
-                          llvm::join(types, ", "));
-  body << formatv("  {0}_mlir_ciface_main({1});\n",
-                  returnsScalar ? "out.r0 = " : "",
+                          callee, llvm::join(types, ", "));
+  body << formatv("  {0}{1}({2});\n", returnsScalar ? "out.r0 = " : "", callee,
                   llvm::join(arguments, ", "));
 }
 
@@ -191,7 +192,8 @@ std::string DriverWriter::getResultCheck(const Boundary::Routing &routing) {
     }
     std::string noArgumentHoldsIt = "(true";
     for (auto [j, argument] : llvm::enumerate(call.arguments))
-      if (argument.value.isShaped && argument.value.shape == right.shape &&
+      if (isBuffer(compiled.getArgumentTypes()[j]) &&
+          argument.value.shape == right.shape &&
           argument.value.elementType == right.elementType)
         noArgumentHoldsIt += " && " + check("arg" + Twine(j));
     checks.push_back(noArgumentHoldsIt + ")");
@@ -255,23 +257,6 @@ FailureOr<std::string> DriverWriter::write() {
       Escaping::None);
 }
 
-/// Leaves in `module` only the bodies of its external functions, and prints it.
-static std::string extractExternals(ModuleOp module) {
-  for (Operation &op : llvm::make_early_inc_range(module.getOps()))
-    if (auto function = dyn_cast<func::FuncOp>(op);
-        !function || !function.isExternal())
-      op.erase();
-  supplyExternals(module);
-  for (auto function :
-       llvm::make_early_inc_range(module.getOps<func::FuncOp>())) {
-    if (function.isExternal())
-      function.erase();
-    else
-      function.setPublic();
-  }
-  return module.getOps().empty() ? "" : printProgram(module);
-}
-
 llvm::Expected<Driver> bufsmith::makeDriver(const Diagnosis &diagnosis) {
   using llvm::createStringError;
   using llvm::errorToBool;
@@ -315,6 +300,5 @@ llvm::Expected<Driver> bufsmith::makeDriver(const Diagnosis &diagnosis) {
       DriverWriter(source, compiled, *boundary, run).write();
   if (failed(text))
     return createStringError("an argument's layout cannot be set up");
-  return Driver{*text, extractExternals(*after),
-                !diagnosis.reduced.leaksAllowed};
+  return Driver{*text, makeGlue(compiled), !diagnosis.reduced.leaksAllowed};
 }

@@ -10,8 +10,8 @@ namespace bufsmith {
 
 struct Driver {
   std::string source;
-  /// A module that defines the external functions of the case, if it has any.
-  std::string externals;
+  /// A module to link with it, if it needs one.
+  std::string glue;
   bool checksLeaks = false;
 };
 

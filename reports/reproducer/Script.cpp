@@ -91,7 +91,7 @@ Reproducer bufsmith::makeReproducer(const Finding &finding) {
            atCompileTime ? "0 0 0 1 85 165 254 255 0" : "165 0"},
           {"faulty", atCompileTime ? "" : makeHereDocument(diagnosis.irAfter)},
           {"driver", makeHereDocument(driver.source)},
-          {"externals", makeHereDocument(driver.externals)},
+          {"glue", makeHereDocument(driver.glue)},
           {"detectLeaks", driver.checksLeaks ? 1 : 0},
           {"limit",
            reproducer.limit.empty() ? "" : quoteForShell(reproducer.limit)}},

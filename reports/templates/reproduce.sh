@@ -64,7 +64,9 @@ step "${opt[@]}" "$case" || unsure "${opt[0]} cannot read case.mlir"
 step "${opt[@]}" "$pipeline" /dev/null || unsure "${opt[0]} cannot run the pipeline"
 
 # A pass that reads freed memory may only fail once glibc overwrites it.
+tries=0 refusals=0
 for perturb in {{perturbations}}; do
+  ((++tries))
   tunables=
   ((perturb)) && tunables=glibc.malloc.tcache_count=0:glibc.malloc.perturb=$perturb
   GLIBC_TUNABLES=$tunables step "${opt[@]}" "$pipeline" "$case" -o "$work/out.mlir"
@@ -75,10 +77,12 @@ for perturb in {{perturbations}}; do
   if ((status)); then
     "${opt[@]}" "$pipeline" --verify-each=false "$case" >/dev/null 2>&1 &&
       present "the passes give invalid IR"
-    grep 'error:' "$work/log" || unsure "${opt[0]} failed"
-    finish 0 "the bug is gone: a pass now refuses the program"
+    grep -q 'error:' "$work/log" || unsure "${opt[0]} failed"
+    ((++refusals))
   fi
 done
+((refusals == tries)) && cat "$work/log" && finish 0 "the bug is gone: a pass now refuses the program"
+((refusals)) && present "whether the passes succeed depends on the state of the heap"
 {{#driver}}
 
 lowering=(
@@ -98,8 +102,9 @@ lower() {
     first='convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},'
     detect_leaks=0
   fi
+  sed -E 's/(to_tensor %[^ ]+) :/\1 restrict :/' "$work/$1.mlir" >"$work/source.mlir"
   step "$llvm_bin/mlir-opt" "--pass-pipeline=builtin.module($first${lowering[*]})" \
-    "$work/$1.mlir" -o "$work/lowered.mlir" || unsure "stock passes cannot lower the output"
+    "$work/source.mlir" -o "$work/lowered.mlir" || unsure "stock passes cannot lower the output"
   step "$llvm_bin/mlir-translate" --mlir-to-llvmir "$work/lowered.mlir" -o "$work/plain" ||
     unsure "mlir-translate failed"
   sed -E 's/^(define .*) \{$/\1 sanitize_address {/; s/@main\(/@case_main(/' \
@@ -107,10 +112,10 @@ lower() {
 }
 
 lower out
-{{#externals}}
-cat >"$work/externals.mlir" {{externals}}
-lower externals
-{{/externals}}
+{{#glue}}
+cat >"$work/glue.mlir" {{glue}}
+lower glue
+{{/glue}}
 
 cat >"$work/driver.c" {{driver}}
 

@@ -142,6 +142,24 @@ func.func @main(%x: i64, %b: bf16, %h: f16) -> (tensor<3xi64>, i64, bf16, f16) {
   EXPECT_EQ(runShell("shellcheck out/findings/a/reproduce.sh"), 0) << log;
 }
 
+TEST_F(ReproducerTest, PassesVectors) {
+  plant(Verdict::WrongResult, bufferize, R"(
+// INPUT: dense<[[1, 2, 3], [4, 5, 6]]> : tensor<2x3xi8>, dense<[[true, false, true], [false, false, true]]> : tensor<2x3xi1>
+func.func @main(%v: vector<2x3xi8>, %mask: vector<2x3xi1>) -> vector<2x3xi8> {
+  %sum = arith.addi %v, %v : vector<2x3xi8>
+  %r = arith.select %mask, %sum, %v : vector<2x3xi1>, vector<2x3xi8>
+  return %r : vector<2x3xi8>
+})",
+        "opt | sed s/addi/muli/");
+  expectToShow("result 0: element 0 is 1, expected 2");
+}
+
+TEST_F(ReproducerTest, FinishesAFunctionBoundaryThatStillHasTensors) {
+  plant(Verdict::WrongResult, "one-shot-bufferize", insertion,
+        "opt | sed /memref.copy/d");
+  expectToShow("result 1: element 1 is");
+}
+
 TEST_F(ReproducerTest, ComparesTheIrWhereRunningCannotShowTheFault) {
   finding.diagnosis.visibleToStockTools = false;
   plant(Verdict::OutOfBounds, deallocate, temporary,
@@ -172,6 +190,10 @@ TEST_F(ReproducerTest, TellsInvalidIrFromARefusal) {
   plant(Verdict::InvalidIr, bufferize, insertion, fail);
   EXPECT_EQ(reproduce(), 0) << log;
   EXPECT_THAT(log, HasSubstr("refuses"));
+  plant(Verdict::InvalidIr, bufferize, insertion,
+        "[[ $GLIBC_TUNABLES ]] && exit; " + fail);
+  EXPECT_EQ(reproduce(), 1) << log;
+  EXPECT_THAT(log, HasSubstr("depends on the state of the heap"));
 }
 
 TEST_F(ReproducerTest, CannotTellWithoutItsToolsOrItsPasses) {
