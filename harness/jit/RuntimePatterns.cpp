@@ -464,13 +464,13 @@ struct RuntimePattern : ConvertOpToLLVMPattern<Op> {
 
   Linkage &linkage;
 };
+} // namespace
 
 template <typename... Ops>
-void addPatterns(const LLVMTypeConverter &converter,
-                 RewritePatternSet &patterns, Linkage &linkage) {
+static void addPatterns(const LLVMTypeConverter &converter,
+                        RewritePatternSet &patterns, Linkage &linkage) {
   patterns.add<RuntimePattern<Ops>...>(converter, linkage);
 }
-} // namespace
 
 void jit::populateRuntimePatterns(const LLVMTypeConverter &converter,
                                   RewritePatternSet &patterns,

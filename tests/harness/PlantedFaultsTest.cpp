@@ -14,12 +14,11 @@ struct Planting {
   std::string before, after;
   /// The verdicts that count as a catch.
   std::vector<Verdict> symptoms;
-};
 
-// NOLINTNEXTLINE(readability-identifier-naming): GoogleTest fixes the name.
-void PrintTo(const Planting &planting, std::ostream *out) {
-  *out << planting.fault;
-}
+  friend std::ostream &operator<<(std::ostream &out, const Planting &planting) {
+    return out << planting.fault;
+  }
+};
 
 class PlantedFaults : public GeneratedTrials,
                       public testing::WithParamInterface<Planting> {
