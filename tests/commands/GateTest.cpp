@@ -36,6 +36,26 @@ TEST_F(GateTest, PassesOnTheShippedCorpus) {
   EXPECT_THAT(result.out, HasSubstr(" passed"));
 }
 
+TEST_F(GateTest, FailsOnLeaksAndDoubleFreesPlantedInTheRegressions) {
+  for (auto [fault, verdict] : {std::pair("fault-drop-free", "leak"),
+                                {"fault-double-free", "double-free"}}) {
+    // Each seed strikes another free, and some frees can never be reached.
+    Result result =
+        run(std::string("fault=") + fault + " verdict=" + verdict + R"sh(
+      for seed in 0 1 2; do
+        cp "$SOURCE"/corpus/regressions/{branch,loop,call,select,view,ownership}_* .
+        sed -i "/PIPELINE/s/$/,$fault{seed=$seed}/" *.mlir
+        bufsmith gate *.mlir --load-pass-plugin "$BUILD/lib/BufsmithFaults.so"
+        [[ $? == 1 ]] || exit 1
+      done >$fault.log
+      for file in *.mlir; do
+        grep -q "^regressed: $file: $verdict in @main ($fault)" $fault.log || echo "$file"
+      done)sh");
+    EXPECT_EQ(result.status, 0) << fault << result.err;
+    EXPECT_EQ(result.out, "") << fault;
+  }
+}
+
 TEST_F(GateTest, HoldsACaseToItsExpectation) {
   expectGate(deallocated + program, 0, "passed");
   expectGate(leaking + program, 1, "regressed");
