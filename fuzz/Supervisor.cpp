@@ -242,7 +242,9 @@ Error bufsmith::runCampaign(const CampaignOptions &options, Run &run,
   SharedMemory<Schedule> schedule;
   schedule->seed = run.seed;
   schedule->stride = run.shardCount;
-  schedule->next = alignTo(first, run.shardCount, run.shard);
+  schedule->next =
+      first +
+      (run.shard + run.shardCount - first % run.shardCount) % run.shardCount;
   if (options.programs)
     schedule->end = SaturatingAdd(first, options.programs);
   catchInterrupts();

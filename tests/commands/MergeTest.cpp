@@ -27,11 +27,11 @@ TEST_F(MergeTest, GivesTheUnshardedRunAndOnlyReadsItsInputs) {
         --pipeline 'one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}' "$@"
     }
     mkdir none
-    fuzz --out whole; fuzz --shard 0/2 --out a; fuzz --shard 1/2 --out b
-    list() { find a b -printf '%p %s %T@\n'; }
+    fuzz --out whole; fuzz --shard 0/3 --out a; fuzz --shard 1/3 --out b; fuzz --shard 2/3 --out c
+    list() { find a b c -printf '%p %s %T@\n'; }
     list >before
     bufsmith merge a b a --out merged
-    bufsmith merge b merged --out merged
+    bufsmith merge c b merged --out merged
     list | cmp - before)sh");
   ASSERT_EQ(result.status, 0) << result.out << result.err;
   EXPECT_THAT(getResults("whole"), HasSubstr("false]"));
