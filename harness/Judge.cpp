@@ -30,6 +30,7 @@ struct Judge::Impl {
   unsigned trialsServed = 0;
 
   Error startWorker();
+  void send(const Request &request);
   std::optional<Reply> receive();
   /// Gives false if the worker died before it finished.
   Expected<bool> converse(const Trial &trial, Progress &progress);
@@ -64,6 +65,11 @@ Error Judge::Impl::startWorker() {
   return Error::success();
 }
 
+void Judge::Impl::send(const Request &request) {
+  worker->getChannel().send(request);
+  worker->getChannel().sendBytes(request.trial.program.ir);
+}
+
 std::optional<Reply> Judge::Impl::receive() {
   while (!worker->getChannel().waitForMessage(stallMilliseconds))
     if (watchdog.isStalled())
@@ -79,8 +85,7 @@ Expected<bool> Judge::Impl::converse(const Trial &trial, Progress &progress) {
   Request request{trial, progress.settled};
   if (options.engine == Engine::Interpreter)
     request.trial.engine = Engine::Interpreter;
-  worker->getChannel().send(request);
-  worker->getChannel().sendBytes(trial.program.ir);
+  send(request);
 
   while (std::optional<Reply> reply = receive()) {
     progress.provisional.reset();
@@ -179,7 +184,7 @@ Outcomes Judge::run(const Trial &trial) {
     if (!wasFresh &&
         (death.killed || (stage != Stage::Passes && !progress.provisional)))
       continue;
-    if (progress.plan && stage != Stage::Parsing && !progress.outcomes.empty())
+    if (progress.plan && !progress.outcomes.empty())
       recordDeath(death, progress);
     if (progress.settled.size() == settledBefore)
       return createStringError(
@@ -198,6 +203,14 @@ Outcomes Judge::run(const Trial &trial) {
 }
 
 std::vector<Outcomes> Judge::runAll(ArrayRef<Trial> trials) {
+  if (!impl->options.optTool.empty() && trials.size() > 1) {
+    // A worker that fails to start does so again for `run`, which tells of it.
+    if (!impl->worker || impl->trialsServed + trials.size() > trialsPerWorker)
+      consumeError(impl->startWorker());
+    if (impl->worker)
+      for (const Trial &trial : trials)
+        impl->send({.trial = trial, .isAnnouncement = true});
+  }
   std::vector<Outcomes> results;
   for (const Trial &trial : trials)
     results.push_back(run(trial));

@@ -6,6 +6,7 @@
 
 #include "harness/Case.h"
 #include "harness/Outcome.h"
+#include "harness/external/OptProfile.h"
 #include "mlir/IR/DialectRegistry.h"
 
 #include <map>
@@ -31,7 +32,9 @@ struct JudgeOptions {
   std::string pipeline;
   bool allowLeaks = false;
   /// An `mlir-opt`-like tool that runs the passes; empty for the linked MLIR.
+  /// `adoptTool` sets it, with its profile.
   std::string optTool;
+  OptProfile optProfile;
   /// The plugins that were loaded, for `optTool` and for reproducers.
   std::vector<std::string> passPlugins, dialectPlugins;
   /// Passes that run before the JIT's own lowering.
@@ -80,7 +83,8 @@ public:
   llvm::Expected<std::vector<Judgement>> check(const Case &testCase);
 
   Outcomes run(const Trial &trial);
-  /// As `run` on each; an external tool gets them all in one process.
+  /// As `run` on each. An external tool gets them all at once, which is quicker
+  /// but only screens them: `run` must confirm a finding.
   std::vector<Outcomes> runAll(llvm::ArrayRef<Trial> trials);
 
   /// Makes the next trial run in a fresh worker. The passes can corrupt their

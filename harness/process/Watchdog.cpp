@@ -72,7 +72,9 @@ void Watchdog::arm() {
   (void)!ftruncate(outputFile, 0);
   dup2(outputFile, STDOUT_FILENO);
   dup2(outputFile, STDERR_FILENO);
-  rlimit memory{memoryLimit, memoryLimit}, noCore{0, 0};
+  rlimit memory, noCore{0, 0};
+  getrlimit(RLIMIT_DATA, &memory);
+  memory.rlim_cur = std::min(memory.rlim_cur, memoryLimit);
   setrlimit(RLIMIT_DATA, &memory);
   setrlimit(RLIMIT_CORE, &noCore);
 
@@ -100,6 +102,12 @@ void Watchdog::enter(Activity activity, double cpuSeconds) {
   record->heartbeat = record->heartbeat + 1;
   record->closeActivity(now);
   record->activity = activity;
+}
+
+void Watchdog::noteWaiting() { record->heartbeat = record->heartbeat + 1; }
+
+void Watchdog::addSeconds(Stage stage, double seconds) {
+  record->stageSeconds[static_cast<size_t>(stage)] += seconds;
 }
 
 bool Watchdog::isStalled() {

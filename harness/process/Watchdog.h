@@ -46,6 +46,10 @@ public:
   void arm();
   /// In the worker: it counts as hung after `cpuSeconds` in this activity.
   void enter(Activity activity, double cpuSeconds);
+  /// In the worker: it is waiting for a child that has limits of its own.
+  void noteWaiting();
+  /// In the worker: books the CPU time of such a child.
+  void addSeconds(Stage stage, double seconds);
 
   /// In the parent: whether the worker is busy and yet has used no CPU time
   /// since the last call.

@@ -2,8 +2,8 @@
 
 #include "harness/Program.h"
 #include "harness/Variants.h"
+#include "harness/external/OptSession.h"
 #include "harness/worker/Assess.h"
-#include "harness/worker/Feedback.h"
 #include "harness/worker/Truth.h"
 #include "oracles/Externals.h"
 #include "oracles/Inputs.h"
@@ -25,7 +25,12 @@ struct Workshop {
   Executor *executor;
   Watchdog &watchdog;
   PassRunner passes{context};
+  OptSession tool{options, watchdog};
   std::optional<Jit> jit;
+
+  bool usesTool(const Variant &variant) const {
+    return !options.optTool.empty() && !isReference(variant);
+  }
 
   Jit &getJit() {
     if (!jit)
@@ -34,14 +39,8 @@ struct Workshop {
   }
 };
 
-/// The IR after the first steps of a pipeline, for the next that starts alike.
-struct Snapshot {
-  ArrayRef<PassStep> steps;
-  OwnedModule module;
-};
-
 /// Judges one entry under all the variants.
-class EntryExaminer {
+class EntryExaminer : CompileObserver {
 public:
   EntryExaminer(Workshop &workshop, const Request &request,
                 ArrayRef<PassSteps> pipelines, ModuleOp source,
@@ -53,12 +52,14 @@ public:
   Error examine();
 
 private:
-  void enter(Stage stage);
+  void enter(Stage stage, unsigned step = 0) override;
+  bool isJudged(uint64_t state) override;
+  Feedback *getFeedback() override { return feedback ? &*feedback : nullptr; }
+
   void send(Reply::Kind kind, Outcome outcome);
   Error establishTruth();
-  Outcome judge(unsigned variant);
-  Outcome compileAndRun(unsigned variant, SmallVectorImpl<uint64_t> &keys);
-  Outcome run(unsigned variant, ModuleOp module, uint64_t hash);
+  Outcome judge(unsigned variant, Compiler &compiler);
+  Outcome run(unsigned variant, ModuleOp module);
   Outcome qualify(Outcome outcome) const;
 
   Workshop &workshop;
@@ -72,22 +73,28 @@ private:
   double passSeconds = 0;
 
   Truth truth;
-  std::vector<Snapshot> snapshots;
   /// Outcomes by the IR so far and all that is still to be done to it.
   DenseMap<uint64_t, Outcome> memo;
-  DenseSet<uint64_t> verified, executed;
+  /// The keys that the current variant has passed through.
+  SmallVector<uint64_t> keys;
+  DenseSet<uint64_t> executed;
   std::optional<Feedback> feedback;
 };
 } // namespace
 
 /// The analysis and deallocation are quadratic at worst.
-static double getPassSeconds(unsigned ops, bool impatient) {
+static double getPassSeconds(ModuleOp module, const Trial &trial,
+                             const JudgeOptions &options) {
+  if (options.passTimeout)
+    return options.passTimeout;
+  unsigned ops = countOps(module);
   double seconds = 0.004 * ops * (1 + ops / 300.0);
-  return std::min(impatient ? 0.2 + seconds : 4 + 8 * seconds, 900.0);
+  return std::min(trial.impatient ? 0.2 + seconds : 4 + 8 * seconds, 900.0);
 }
 
-void EntryExaminer::enter(Stage stage) {
+void EntryExaminer::enter(Stage stage, unsigned step) {
   activity.stage = stage;
+  activity.step = step;
   workshop.watchdog.enter(activity, stage == Stage::Passes ? passSeconds
                                                            : lastResortSeconds);
 }
@@ -168,9 +175,7 @@ Error EntryExaminer::establishTruth() {
 }
 
 Error EntryExaminer::examine() {
-  passSeconds = workshop.options.passTimeout
-                    ? workshop.options.passTimeout
-                    : getPassSeconds(countOps(source), trial.impatient);
+  passSeconds = getPassSeconds(source, trial, workshop.options);
   truth.obstacle = findForeignOp(source);
   bool compile = !truth.obstacle;
   if (compile)
@@ -186,20 +191,43 @@ Error EntryExaminer::examine() {
                                 truth.obstacle->verdict == Verdict::Undefined)))
     compile = false;
 
+  CompileTask task{source, trial.variants, pipelines, passSeconds,
+                   trial.keepIr};
+  std::unique_ptr<Compiler> linked = startLinkedCompiler(task, workshop.passes);
+  std::unique_ptr<Compiler> external;
   for (unsigned variant = 0; variant < pipelines.size(); ++variant) {
     activity = {.outcome = firstOutcome + variant};
-    if (!llvm::is_contained(request.settled, activity.outcome))
-      send(Reply::Judged,
-           compile ? judge(variant) : Outcome{.verdict = Verdict::Clean});
+    if (llvm::is_contained(request.settled, activity.outcome))
+      continue;
+    bool usesTool = workshop.usesTool(trial.variants[variant]);
+    if (compile && usesTool && !external) {
+      enter(Stage::Parsing);
+      if (Error error = workshop.tool.startCompiler(task).moveInto(external))
+        return error;
+    }
+    send(Reply::Judged, compile ? judge(variant, usesTool ? *external : *linked)
+                                : Outcome{.verdict = Verdict::Clean});
   }
   return Error::success();
 }
 
-Outcome EntryExaminer::judge(unsigned variant) {
+bool EntryExaminer::isJudged(uint64_t state) {
+  unsigned variant = activity.outcome - firstOutcome;
+  keys.push_back(
+      llvm::hash_combine(state, trial.variants[variant].leaksAllowed,
+                         getPromisedOwnership(pipelines[variant], entry)));
+  return memo.contains(keys.back());
+}
+
+Outcome EntryExaminer::judge(unsigned variant, Compiler &compiler) {
   if (trial.collectFeedback)
     feedback.emplace();
-  SmallVector<uint64_t> keys;
-  Outcome outcome = compileAndRun(variant, keys);
+  keys.clear();
+  Outcome outcome;
+  if (OwnedModule module = compiler.compile(variant, *this, outcome))
+    outcome = run(variant, *module);
+  else if (!keys.empty() && memo.contains(keys.back()))
+    outcome = memo.at(keys.back());
   enter(Stage::Idle);
   if (variant + 1 < pipelines.size()) {
     Outcome repeat = outcome;
@@ -212,80 +240,7 @@ Outcome EntryExaminer::judge(unsigned variant) {
   return outcome;
 }
 
-static size_t countSharedSteps(ArrayRef<PassStep> a, ArrayRef<PassStep> b) {
-  return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first -
-         a.begin();
-}
-
-static uint64_t hashSteps(ArrayRef<PassStep> steps) {
-  llvm::hash_code hash = 0;
-  for (const PassStep &step : steps)
-    hash = llvm::hash_combine(hash, step.name,
-                              llvm::hash_combine_range(step.anchors),
-                              llvm::hash_combine_range(step.options));
-  return hash;
-}
-
-/// Adds to `keys` each state that it passes through on the way to the outcome.
-Outcome EntryExaminer::compileAndRun(unsigned variant,
-                                     SmallVectorImpl<uint64_t> &keys) {
-  enter(Stage::Verifying);
-  ArrayRef<PassStep> steps = pipelines[variant];
-  ModuleOp start = source;
-  size_t done = 0;
-  for (Snapshot &snapshot : snapshots) {
-    size_t length = snapshot.steps.size();
-    if (length > done && countSharedSteps(snapshot.steps, steps) == length) {
-      start = *snapshot.module;
-      done = length;
-    }
-  }
-  uint64_t rules = llvm::hash_combine(trial.variants[variant].leaksAllowed,
-                                      getPromisedOwnership(steps, entry));
-
-  OwnedModule module;
-  for (;; ++done) {
-    uint64_t hash = hashProgram(module ? *module : start);
-    Outcome outcome;
-    if (module && !verified.contains(hash)) {
-      if (!verifyOutput(*module, outcome)) {
-        outcome.pass = steps[done - 1].name;
-        if (trial.keepIr)
-          llvm::raw_string_ostream(outcome.ir) << *module;
-        return outcome;
-      }
-      verified.insert(hash);
-      if (feedback)
-        feedback->afterPass(steps[done - 1], *module);
-    }
-    if (module && llvm::any_of(pipelines.drop_front(variant + 1),
-                               [&](ArrayRef<PassStep> later) {
-                                 return countSharedSteps(later, steps) == done;
-                               }))
-      snapshots.push_back({steps.take_front(done), module->clone()});
-
-    keys.push_back(
-        llvm::hash_combine(hash, rules, hashSteps(steps.drop_front(done))));
-    if (auto known = memo.find(keys.back()); known != memo.end())
-      return known->second;
-    if (!module)
-      module = start.clone();
-    if (done == steps.size())
-      return run(variant, *module, hash);
-
-    if (feedback)
-      feedback->beforePass(steps[done], *module);
-    activity.step = done;
-    enter(Stage::Passes);
-    if (!workshop.passes.run(steps[done], *module, outcome)) {
-      outcome.pass = steps[done].name;
-      return outcome;
-    }
-    enter(Stage::Verifying);
-  }
-}
-
-Outcome EntryExaminer::run(unsigned variant, ModuleOp module, uint64_t hash) {
+Outcome EntryExaminer::run(unsigned variant, ModuleOp module) {
   enter(Stage::Interpreting);
   std::vector<unsigned> origins;
   std::string ir = trial.keepIr ? printProgram(module, &origins) : "";
@@ -301,10 +256,10 @@ Outcome EntryExaminer::run(unsigned variant, ModuleOp module, uint64_t hash) {
     return {.detail = "the pipeline changes the entry's signature in a way "
                       "that is not known"};
 
+  bool isNew = executed.insert(hashProgram(module)).second;
   supplyExternals(module);
   Assessment assessment{compiled, *boundary, truth.runs,
                         trial.variants[variant].leaksAllowed};
-  bool isNew = executed.insert(hash).second;
   auto finish = [&](Outcome outcome) {
     outcome.interpreted &= isNew;
     outcome.jitted &= isNew;
@@ -346,9 +301,10 @@ static Error examineTrial(Workshop &workshop, Request &request) {
     Expected<PassSteps> steps = expandPipeline(variant.pipeline);
     if (!steps)
       return llvm::createFileError(trial.program.file, steps.takeError());
-    for (const PassStep &step : *steps)
-      if (Error error = workshop.passes.prepare(step))
-        return llvm::createFileError(trial.program.file, std::move(error));
+    if (!workshop.usesTool(variant))
+      for (const PassStep &step : *steps)
+        if (Error error = workshop.passes.prepare(step))
+          return llvm::createFileError(trial.program.file, std::move(error));
     pipelines.push_back(std::move(*steps));
   }
 
@@ -383,14 +339,43 @@ static Error examineTrial(Workshop &workshop, Request &request) {
   return Error::success();
 }
 
+/// Leaves out what cannot be read, for `examineTrial` to report.
+static Error prefetch(Workshop &workshop, ArrayRef<Trial> trials) {
+  workshop.watchdog.enter({Stage::Parsing}, lastResortSeconds);
+  std::vector<OwnedModule> modules;
+  std::vector<CompileTask> tasks;
+  for (const Trial &trial : trials) {
+    std::optional<OwnedModule> module =
+        llvm::expectedToOptional(parseProgram(trial.program, workshop.context));
+    if (!module || llvm::any_of(trial.variants, [](const Variant &variant) {
+          return errorToBool(expandPipeline(variant.pipeline).takeError());
+        }))
+      continue;
+    tasks.push_back(
+        {.source = **module,
+         .variants = trial.variants,
+         .passSeconds = getPassSeconds(**module, trial, workshop.options)});
+    modules.push_back(std::move(*module));
+  }
+  return workshop.tool.prefetch(tasks);
+}
+
 void bufsmith::serveTrials(Channel &channel, MLIRContext &context,
                            const JudgeOptions &options, Executor *executor,
                            Watchdog &watchdog) {
   watchdog.arm();
   context.allowUnregisteredDialects();
   Workshop workshop{channel, context, options, executor, watchdog};
+  std::vector<Trial> announced;
   while (std::optional<Request> request = channel.receive<Request>()) {
     request->trial.program.ir = channel.receiveBytes().value_or("");
+    if (request->isAnnouncement) {
+      announced.push_back(std::move(request->trial));
+      continue;
+    }
+    // A tool that cannot be started fails each trial in the same way.
+    if (!announced.empty())
+      consumeError(prefetch(workshop, std::exchange(announced, {})));
     Reply last{.kind = Reply::Finished};
     if (Error error = examineTrial(workshop, *request))
       last = {.kind = Reply::Failed, .error = toString(std::move(error))};

@@ -7,6 +7,19 @@
 using namespace bufsmith;
 using namespace mlir;
 
+Outcome bufsmith::describeDiagnostic(Verdict verdict, StringRef message,
+                                     unsigned line) {
+  Outcome outcome{.verdict = verdict,
+                  .detail = message.empty() ? "it failed with no diagnostic"
+                                            : message.str()};
+  if (line)
+    outcome.lines = {line};
+  if (auto [quoted, rest] = message.split("' op ");
+      !rest.empty() && quoted.consume_front("'"))
+    outcome.faultingOp = quoted;
+  return outcome;
+}
+
 /// Runs `action`. If it fails, `outcome` gets `verdict` and the first error.
 static bool attempt(MLIRContext &context, Verdict verdict, Outcome &outcome,
                     function_ref<LogicalResult()> action) {
@@ -21,14 +34,7 @@ static bool attempt(MLIRContext &context, Verdict verdict, Outcome &outcome,
   });
   if (succeeded(action()))
     return true;
-
-  outcome.verdict = verdict;
-  outcome.detail = message.empty() ? "it failed with no diagnostic" : message;
-  if (line)
-    outcome.lines = {line};
-  if (auto [quoted, rest] = StringRef(message).split("' op ");
-      !rest.empty() && quoted.consume_front("'"))
-    outcome.faultingOp = quoted;
+  outcome = describeDiagnostic(verdict, message, line);
   return false;
 }
 

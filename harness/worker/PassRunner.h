@@ -28,6 +28,10 @@ private:
   llvm::StringMap<std::unique_ptr<mlir::PassManager>> managers;
 };
 
+/// The outcome of a pass or a verifier that failed with the error `message`.
+Outcome describeDiagnostic(Verdict verdict, llvm::StringRef message,
+                           unsigned line);
+
 /// If `module` does not verify, gives false and makes `outcome` invalid IR.
 bool verifyOutput(mlir::ModuleOp module, Outcome &outcome);
 

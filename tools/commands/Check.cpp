@@ -1,7 +1,11 @@
 // `bufsmith check`: one verdict for each entry of each case.
 
+#include "reports/Text.h"
 #include "tools/commands/Command.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/WithColor.h"
+
+#include <deque>
 
 using namespace bufsmith;
 using namespace llvm;
@@ -24,10 +28,18 @@ static json::Object describe(const Outcome &outcome) {
   return object;
 }
 
-static void printJson(const Case &testCase, const Judgement &judgement) {
+static std::string toUTF8(StringRef text) {
+  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
+}
+
+static void printJson(const Case &testCase, const Judgement &judgement,
+                      const JudgeOptions &options) {
   json::Object object = describe(judgement.outcome);
-  object["file"] = json::isUTF8(testCase.file) ? testCase.file
-                                               : json::fixUTF8(testCase.file);
+  if (!options.optTool.empty()) {
+    object["opt"] = toUTF8(options.optTool);
+    object["version"] = options.optProfile.version;
+  }
+  object["file"] = toUTF8(testCase.file);
   object["line"] = testCase.firstLine;
   if (judgement.reference)
     object["reference"] = describe(*judgement.reference);
@@ -39,14 +51,16 @@ static void printField(StringRef name, StringRef value) {
     outs() << "  " << name << ": " << value << '\n';
 }
 
+static std::string getName(const Case &testCase, const Outcome &outcome) {
+  std::string name = testCase.file;
+  if (testCase.firstLine > 1)
+    name += ":" + std::to_string(testCase.firstLine);
+  return outcome.function.empty() ? name : name + ": @" + outcome.function;
+}
+
 static void printText(const Case &testCase, const Judgement &judgement) {
   const Outcome &outcome = judgement.outcome;
-  outs() << testCase.file;
-  if (testCase.firstLine > 1)
-    outs() << ':' << testCase.firstLine;
-  if (!outcome.function.empty())
-    outs() << ": @" << outcome.function;
-  outs() << ": ";
+  outs() << getName(testCase, outcome) << ": ";
   WithColor(outs(), isFinding(outcome.verdict)          ? raw_ostream::RED
                     : outcome.verdict == Verdict::Clean ? raw_ostream::GREEN
                                                         : raw_ostream::YELLOW)
@@ -72,10 +86,40 @@ static void printText(const Case &testCase, const Judgement &judgement) {
                toString(reference->verdict).str() + ": " + reference->detail);
 }
 
+using Row = std::vector<std::string>;
+
+/// A tool goes by its version, unless another has the same.
+static Row makeHeadings(ArrayRef<JudgeOptions> tools) {
+  Row headings = {"case"};
+  for (const JudgeOptions &tool : tools) {
+    const std::string &version = tool.optProfile.version;
+    bool isUnique = count_if(tools, [&](const JudgeOptions &other) {
+                      return other.optProfile.version == version;
+                    }) == 1;
+    headings.push_back(isUnique && version != "unknown" ? version
+                                                        : tool.optTool);
+  }
+  return headings;
+}
+
+static void printTable(ArrayRef<Row> rows) {
+  std::vector<size_t> widths(rows.front().size());
+  for (const Row &row : rows)
+    for (auto [width, cell] : zip_equal(widths, row))
+      width = std::max(width, cell.size());
+  for (const Row &row : rows) {
+    for (auto [width, cell] : zip(widths, drop_end(row)))
+      outs() << left_justify(cell, width + 2);
+    outs() << row.back() << '\n';
+  }
+}
+
 namespace {
 /// Goes on past whatever cannot be read.
 struct Checker {
-  Judge judge;
+  std::deque<Judge> judges;
+  /// With several tools, the verdicts go here and not straight to the output.
+  std::vector<Row> table;
   bool sawFinding = false, sawError = false, sawJudged = false;
 
   template <typename T>
@@ -88,27 +132,47 @@ struct Checker {
   }
 
   void check(const Case &testCase) {
-    for (const Judgement &judgement : orReport(judge.check(testCase))) {
-      Verdict verdict = judgement.outcome.verdict;
-      sawFinding |= isFinding(verdict);
-      sawJudged |= verdict == Verdict::Clean || verdict == Verdict::Refused;
-      (asJson ? printJson : printText)(testCase, judgement);
-      outs().flush();
+    size_t firstRow = table.size();
+    for (auto [column, judge] : enumerate(judges)) {
+      std::vector<Judgement> judgements = orReport(judge.check(testCase));
+      // What cannot be read is the same for every tool.
+      if (judgements.empty())
+        return;
+      for (auto [entry, judgement] : enumerate(judgements)) {
+        Verdict verdict = judgement.outcome.verdict;
+        sawFinding |= isFinding(verdict);
+        sawJudged |= verdict == Verdict::Clean || verdict == Verdict::Refused;
+        if (asJson) {
+          printJson(testCase, judgement, judge.getOptions());
+        } else if (judges.size() == 1) {
+          printText(testCase, judgement);
+        } else {
+          if (firstRow + entry == table.size())
+            table.emplace_back(1 + judges.size(), "-").front() =
+                makeOneLine(getName(testCase, judgement.outcome));
+          table[firstRow + entry][1 + column] = toString(verdict);
+        }
+        outs().flush();
+      }
     }
   }
 };
 } // namespace
 
 static Expected<ExitStatus> runCheck(Environment &environment) {
-  Expected<JudgeOptions> options = judgeFlags.resolve(environment);
-  if (!options)
-    return options.takeError();
+  Expected<std::vector<JudgeOptions>> all = judgeFlags.resolveAll(environment);
+  if (!all)
+    return all.takeError();
 
-  Checker checker{Judge(*options)};
+  Checker checker{.table = {makeHeadings(*all)}};
+  for (const JudgeOptions &options : *all)
+    checker.judges.emplace_back(options);
   for (const std::string &path : paths)
     for (const std::string &file : checker.orReport(findCaseFiles(path)))
       for (const Case &testCase : checker.orReport(readCases(file)))
         checker.check(testCase);
+  if (checker.table.size() > 1)
+    printTable(checker.table);
 
   if (checker.sawFinding)
     return ExitStatus::Failure;

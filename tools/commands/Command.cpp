@@ -1,6 +1,8 @@
 #include "tools/commands/Command.h"
 
 #include "harness/Pipeline.h"
+#include "harness/external/Probe.h"
+#include "harness/process/ChildProcess.h"
 #include "mlir/InitAllPasses.h"
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
@@ -11,6 +13,7 @@
 #include "llvm/Support/WithColor.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 using namespace bufsmith;
 using namespace llvm;
@@ -63,6 +66,31 @@ static std::string makeAbsolute(StringRef path) {
   return absolute.str().str();
 }
 
+/// A plugin that is built for a tool's own MLIR may crash any other process.
+static bool loadsSafely(function_ref<Error()> load) {
+  ChildProcess trial([&](Channel &channel) {
+    close(STDERR_FILENO);
+    if (!errorToBool(load()))
+      channel.sendBytes("loaded");
+  });
+  return trial.getChannel().receiveBytes().has_value();
+}
+
+/// With `isForTool`, it is no error that only the tool can load the plugin.
+template <typename Plugin>
+static Error loadPlugin(const std::string &path, bool isForTool,
+                        function_ref<void(Plugin &)> enable) {
+  auto load = [&]() -> Error {
+    Expected<Plugin> plugin = Plugin::load(path);
+    if (plugin)
+      enable(*plugin);
+    return plugin.takeError();
+  };
+  if (isForTool && sys::fs::is_regular_file(path) && !loadsSafely(load))
+    return Error::success();
+  return load();
+}
+
 Expected<std::vector<JudgeOptions>>
 JudgeFlags::resolveAll(Environment &environment) const {
   JudgeOptions options{.registry = &environment.registry,
@@ -73,25 +101,31 @@ JudgeFlags::resolveAll(Environment &environment) const {
                        .passTimeout = passTimeout};
   if (passTimeout < 0)
     return createStringError("--pass-timeout cannot be negative");
-  for (const std::string &path : passPlugins) {
-    auto plugin = mlir::PassPlugin::load(
-        options.passPlugins.emplace_back(makeAbsolute(path)));
-    if (!plugin)
-      return plugin.takeError();
-    plugin->registerPassRegistryCallbacks();
+  for (const std::string &path : passPlugins)
+    if (Error error = loadPlugin<mlir::PassPlugin>(
+            options.passPlugins.emplace_back(makeAbsolute(path)),
+            !optTools.empty(), [](mlir::PassPlugin &plugin) {
+              plugin.registerPassRegistryCallbacks();
+            }))
+      return error;
+  for (const std::string &path : dialectPlugins)
+    if (Error error = loadPlugin<mlir::DialectPlugin>(
+            options.dialectPlugins.emplace_back(makeAbsolute(path)),
+            !optTools.empty(), [&](mlir::DialectPlugin &plugin) {
+              plugin.registerDialectRegistryCallbacks(environment.registry);
+            }))
+      return error;
+  if (optTools.empty()) {
+    if (Error error = checkPipeline(pipeline))
+      return error;
+    return std::vector{options};
   }
-  for (const std::string &path : dialectPlugins) {
-    auto plugin = mlir::DialectPlugin::load(
-        options.dialectPlugins.emplace_back(makeAbsolute(path)));
-    if (!plugin)
-      return plugin.takeError();
-    plugin->registerDialectRegistryCallbacks(environment.registry);
-  }
-  if (!optTools.empty())
-    return createStringError("--opt is not implemented");
-  if (Error error = checkPipeline(pipeline))
-    return error;
-  return std::vector{options};
+
+  std::vector<JudgeOptions> all;
+  for (const std::string &tool : optTools)
+    if (Error error = adoptTool(options, tool).moveInto(all.emplace_back()))
+      return error;
+  return all;
 }
 
 Expected<JudgeOptions> JudgeFlags::resolve(Environment &environment) const {

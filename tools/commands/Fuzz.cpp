@@ -104,6 +104,8 @@ static Expected<ExitStatus> runFuzz(Environment &environment) {
   Expected<CampaignOptions> options = readOptions(environment);
   if (!options)
     return options.takeError();
+  if (const JudgeOptions &judge = options->job.judge; !judge.optTool.empty())
+    run->mlirVersion = judge.optProfile.version;
   auto folder = CampaignFolder::open(out);
   if (!folder)
     return folder.takeError();
