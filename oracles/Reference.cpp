@@ -75,6 +75,22 @@ static void hideCollapsedZeros(tensor::CollapseShapeOp collapse) {
         builder, collapse.getLoc(), type.clone(shape), collapse.getSrc()));
 }
 
+/// The model of `tensor.concat` takes a slice for each input, and the verifier
+/// rejects an empty one at the end of a static dimension.
+static void hideEmptyConcatSizes(tensor::ConcatOp concat) {
+  if (llvm::none_of(concat.getInputs().getTypes(), [](Type input) {
+        return llvm::is_contained(cast<ShapedType>(input).getShape(), 0);
+      }))
+    return;
+  RankedTensorType type = concat.getResultType();
+  Value result = concat.getResult();
+  result.setType(
+      type.clone(SmallVector<int64_t>(type.getRank(), ShapedType::kDynamic)));
+  OpBuilder builder(concat->getNextNode());
+  auto back = tensor::CastOp::create(builder, concat.getLoc(), type, result);
+  result.replaceAllUsesExcept(back, back);
+}
+
 /// Copies go before or after this op: some regions admit no other ops.
 static Operation *getAnchor(Operation *op) {
   Operation *parent = op->getParentOp();
@@ -119,10 +135,18 @@ static bool mayExposeMemory(Operation *op) {
          !isMemoryEffectFree(op);
 }
 
-static Value createCopy(OpBuilder &builder, Location loc, Value tensor) {
-  return AllocTensorOp::create(builder, loc,
-                               cast<RankedTensorType>(tensor.getType()),
-                               ValueRange(), tensor);
+/// A copy that names its memory space spares bufferization from inferring one,
+/// which fails on nested loops of blocks.
+static Value createCopy(OpBuilder &builder, Operation *op, Value tensor) {
+  auto copy = AllocTensorOp::create(builder, op->getLoc(),
+                                    cast<RankedTensorType>(tensor.getType()),
+                                    ValueRange(), tensor);
+  Attribute space;
+  if (isa<ToBufferOp>(op))
+    if (auto buffer = dyn_cast<BaseMemRefType>(op->getResult(0).getType()))
+      space = buffer.getMemorySpace();
+  copy.setMemorySpaceAttr(space ? space : builder.getI64IntegerAttr(0));
+  return copy;
 }
 
 static LogicalResult insertCopies(Operation *op) {
@@ -132,7 +156,7 @@ static LogicalResult insertCopies(Operation *op) {
     if (isa<UnrankedTensorType>(type) && failed(checkUnrankedUse(use)))
       return failure();
     if (isa<RankedTensorType>(type) && needsCopy(use))
-      use.set(createCopy(builder, op->getLoc(), use.get()));
+      use.set(createCopy(builder, op, use.get()));
   }
   if (getAnchor(op) != op || !mayExposeMemory(op))
     return success();
@@ -140,7 +164,7 @@ static LogicalResult insertCopies(Operation *op) {
   for (Value result : op->getResults()) {
     if (!isa<RankedTensorType>(result.getType()))
       continue;
-    Value copy = createCopy(builder, op->getLoc(), result);
+    Value copy = createCopy(builder, op, result);
     result.replaceAllUsesExcept(copy, copy.getDefiningOp());
   }
   return success();
@@ -155,6 +179,7 @@ static LogicalResult bufferizeByCopying(ModuleOp module) {
 
   module.walk(splitRepeatedEdge);
   module.walk(hideCollapsedZeros);
+  module.walk(hideEmptyConcatSizes);
 
   SmallVector<Operation *> ops;
   for (auto function : module.getOps<func::FuncOp>()) {

@@ -158,6 +158,27 @@ TEST_F(Reference, CollapseOfADynamicSizeAndAZero) {
                 "[9, 2] [1, 2]");
 }
 
+TEST_F(Reference, ConcatOfEmptyTensors) {
+  expectResults(R"(%e = tensor.empty() : tensor<0xi32>
+    %f = tensor.concat dim(0) %e, %e : (tensor<0xi32>, tensor<0xi32>) -> tensor<0xi32>
+    %r = tensor.concat dim(0) %t, %f : (!t, tensor<0xi32>) -> !t
+    return %r, %t : !t, !t)",
+                "[1, 2] [1, 2]");
+}
+
+TEST_F(Reference, MemorySpacesAndNestedLoopsOfBlocks) {
+  expectResults(R"(%m = bufferization.to_buffer %t : !t to memref<2xi32, 1>
+    memref.store %nine, %m[%c0] : memref<2xi32, 1>
+    %far = bufferization.to_tensor %m restrict : memref<2xi32, 1> to !t
+    %no = arith.cmpi eq, %c0, %c1 : index
+    cf.br ^outer(%far : !t)
+    ^outer(%a: !t): cf.br ^inner(%a : !t)
+    ^inner(%b: !t): cf.cond_br %no, ^inner(%b : !t), ^latch
+    ^latch: cf.cond_br %no, ^outer(%b : !t), ^end
+    ^end: return %b, %t : !t, !t)",
+                "[9, 2] [1, 2]");
+}
+
 TEST_F(Reference, Externals) {
   expectResults(R"(%a = call @bufsmith_scribble(%t) : (!t) -> i32
     %s = call @bufsmith_splat_1(%a) : (i32) -> !t
