@@ -112,56 +112,42 @@ void Job::triageOne(const Queued &queued) {
   std::optional<Diagnosis> diagnosis =
       findCause(*judge, queued.hit.program, queued.hit.outcome,
                 [&](const Case &, unsigned) {
-                  book("triage", /*byWorkerStage=*/false);
-                  cutShort = !observer.onProgress() ||
-                             (options.adaptive && getCpuSeconds() > deadline);
-                  return !cutShort;
-                });
-  book("triage",false); if (getenv("TRACE"))
-    errs() << "TRIAGE " << (getCpuSeconds() - deadline + maxReductionSeconds)
-           << " " << queued.hit.ops << " "
-           << toString(queued.hit.outcome.verdict) << " "
-           << queued.hit.outcome.pass << " => "
-           << (diagnosis ? diagnosis->cause
-                         : "none " + queued.hit.outcome.variant.pipeline +
-                               queued.hit.outcome.detail)
-           << "\n";
-  // Half a reduction would give a cause that no other hit shares.
-  if (cutShort || !diagnosis) {
-    novelty.learn(queued.hit, queued.sketch, "");
-    tally.untriaged -= !cutShort;
-    tally.unconfirmed += !cutShort;
-    return;
-  }
+    // Half a reduction would give a cause that no other hit shares.
+    if (cutShort || !diagnosis) {
+      novelty.learn(queued.hit, queued.sketch, "");
+      tally.untriaged -= !cutShort;
+      tally.unconfirmed += !cutShort;
+      return;
+    }
 
-  std::string id = options.known.getId(diagnosis->cause);
-  novelty.learn(queued.hit, queued.sketch, id);
-  std::string text = diagnosis->reduced.str();
-  if (std::string &best = bestCases[id];
-      best.empty() || isBetterCase(text, best)) {
-    best = text;
-    completeDiagnosis(*judge, *diagnosis);
-    observer.onDiagnosis(std::move(*diagnosis));
-  }
-  countHit(id);
+    std::string id = options.known.getId(diagnosis->cause);
+    novelty.learn(queued.hit, queued.sketch, id);
+    std::string text = diagnosis->reduced.str();
+    if (std::string &best = bestCases[id];
+        best.empty() || isBetterCase(text, best)) {
+      best = text;
+      completeDiagnosis(*judge, *diagnosis);
+      observer.onDiagnosis(std::move(*diagnosis));
+    }
+    countHit(id);
 }
 
 /// At first nearly every hit is new, so triage gets a larger share. It is under
 /// a fifth from seven minutes on.
 static double getTriageBudget(double cpuSeconds) {
-  return 0.17 * cpuSeconds + std::min(0.13 * cpuSeconds, 12.0);
+    return 0.17 * cpuSeconds + std::min(0.13 * cpuSeconds, 12.0);
 }
 
 void Job::triage() {
-  while (!queue.empty() && observer.onProgress() &&
-         (!options.adaptive ||
-          tally.stageSeconds["triage"] <= getTriageBudget(getCpuSeconds()))) {
-    Queued queued = takeMostNovel();
-    std::optional<std::string> id;
-    if (options.adaptive && (id = novelty.recognize(queued.hit)))
-      countHit(*id);
-    else
-      triageOne(queued);
-    book("triage", /*byWorkerStage=*/false);
-  }
+    while (!queue.empty() && observer.onProgress() &&
+           (!options.adaptive ||
+            tally.stageSeconds["triage"] <= getTriageBudget(getCpuSeconds()))) {
+      Queued queued = takeMostNovel();
+      std::optional<std::string> id;
+      if (options.adaptive && (id = novelty.recognize(queued.hit)))
+        countHit(*id);
+      else
+        triageOne(queued);
+      book("triage", /*byWorkerStage=*/false);
+    }
 }
