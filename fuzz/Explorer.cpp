@@ -2,6 +2,7 @@
 
 #include "harness/Program.h"
 #include "harness/Variants.h"
+#include "harness/external/OptSession.h"
 #include "harness/triage/Cause.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -142,5 +143,24 @@ GeneratorOptions bufsmith::backOff(GeneratorOptions options,
         excess > 1 && counts.generated >= enoughPrograms)
       options.featureScales.try_emplace(
           name, std::max(smallestScale, 1 / (excess * excess)));
+  return options;
+}
+
+void ToolLimits::note(const Subject &subject, ArrayRef<Outcome> outcomes) {
+  bool isRejected = any_of(outcomes, isBeyondTool);
+  for (StringRef feature : subject.features) {
+    if (isRejected)
+      ++rejections[feature];
+    else
+      accepted.insert(feature);
+  }
+}
+
+GeneratorOptions ToolLimits::restrict(GeneratorOptions options) const {
+  // Fewer could all be the doing of other features in the same programs.
+  constexpr unsigned enoughRejections = 4;
+  for (const auto &[feature, count] : rejections)
+    if (count >= enoughRejections && !accepted.contains(feature))
+      options.featureScales[feature] = 0;
   return options;
 }

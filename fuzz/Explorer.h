@@ -6,6 +6,7 @@
 #include "generators/Generator.h"
 #include "harness/Judge.h"
 #include "reports/Campaign.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace bufsmith {
 
@@ -37,6 +38,18 @@ std::vector<Hit> recordOutcomes(const Subject &subject, Outcomes &outcomes,
 /// Scales down each feature whose programs fail far more often than the rest,
 /// since a program that hits a common bug shows little else. None gets to zero.
 GeneratorOptions backOff(GeneratorOptions options, const Tally &tally);
+
+/// Learns which features an external tool has never accepted.
+class ToolLimits {
+public:
+  void note(const Subject &subject, llvm::ArrayRef<Outcome> outcomes);
+  /// Switches those features off.
+  GeneratorOptions restrict(GeneratorOptions options) const;
+
+private:
+  llvm::StringMap<unsigned> rejections;
+  llvm::StringSet<> accepted;
+};
 
 } // namespace bufsmith
 

@@ -1,5 +1,6 @@
 #include "fuzz/Job.h"
 
+#include "harness/external/Shortcut.h"
 #include "harness/process/ChildProcess.h"
 
 using namespace bufsmith;
@@ -10,7 +11,7 @@ static constexpr uint64_t programsPerAdaptation = 100;
 static constexpr uint64_t programsPerContext = 5000;
 static constexpr uint64_t feedbackPeriod = 7;
 static constexpr size_t maxQueued = 200;
-static constexpr double maxReductionSeconds = 10;
+static constexpr double maxReductionSeconds = 10, maxToolReductionSeconds = 60;
 
 Job::Job(const JobOptions &options, Observer observer)
     : options(options), observer(std::move(observer)),
@@ -19,9 +20,10 @@ Job::Job(const JobOptions &options, Observer observer)
 void Job::book(StringRef stage, bool byWorkerStage) {
   double now = getOwnCpuSeconds();
   tally.stageSeconds[stage.str()] += now - std::exchange(ownSecondsBooked, now);
-  if (judge)
-    for (const auto &[name, seconds] : judge->takeStageSeconds())
-      tally.stageSeconds[byWorkerStage ? name : stage.str()] += seconds;
+  for (std::optional<Judge> *working : {&judge, &linkedJudge})
+    if (*working)
+      for (const auto &[name, seconds] : (*working)->takeStageSeconds())
+        tally.stageSeconds[byWorkerStage ? name : stage.str()] += seconds;
 }
 
 const Tally &Job::getTally() { return tally; }
@@ -37,10 +39,11 @@ std::vector<unsigned> Job::explore(MutableArrayRef<Choices> streams,
                                    ArrayRef<uint64_t> indices) {
   if (tally.programs >= nextRenewal) {
     judge.emplace(options.judge);
+    linkedJudge.emplace(withoutTool(options.judge));
     nextRenewal = tally.programs + programsPerContext;
   }
   if (options.adaptive && tally.programs >= nextAdaptation) {
-    generator = backOff(options.generator, tally);
+    generator = backOff(toolLimits.restrict(options.generator), tally);
     nextAdaptation = tally.programs + programsPerAdaptation;
   }
   book("messages", /*byWorkerStage=*/true);
@@ -59,9 +62,11 @@ std::vector<unsigned> Job::explore(MutableArrayRef<Choices> streams,
   std::vector<unsigned> seen;
   std::vector<Outcomes> results = judge->runAll(trials);
   for (auto [subject, outcomes] : zip_equal(subjects, results)) {
-    if (outcomes)
+    if (outcomes) {
+      toolLimits.note(subject, *outcomes);
       for (const Outcome &outcome : *outcomes)
         append_range(seen, outcome.feedback);
+    }
     for (Hit &hit : recordOutcomes(subject, outcomes, tally))
       enqueue(std::move(hit));
   }
@@ -107,47 +112,55 @@ bool bufsmith::isBetterCase(StringRef a, StringRef b) {
 }
 
 void Job::triageOne(const Queued &queued) {
-  double deadline = getCpuSeconds() + maxReductionSeconds;
+  double deadline = getCpuSeconds() + (options.judge.optTool.empty()
+                                           ? maxReductionSeconds
+                                           : maxToolReductionSeconds);
   bool cutShort = false;
   std::optional<Diagnosis> diagnosis =
-      findCause(*judge, queued.hit.program, queued.hit.outcome,
-                [&](const Case &, unsigned) {
-    // Half a reduction would give a cause that no other hit shares.
-    if (cutShort || !diagnosis) {
-      novelty.learn(queued.hit, queued.sketch, "");
-      tally.untriaged -= !cutShort;
-      tally.unconfirmed += !cutShort;
-      return;
-    }
+      findSharedCause(*judge, *linkedJudge, queued.hit.program,
+                      queued.hit.outcome, [&](const Case &, unsigned) {
+                        book("triage", /*byWorkerStage=*/false);
+                        cutShort =
+                            !observer.onProgress() ||
+                            (options.adaptive && getCpuSeconds() > deadline);
+                        return !cutShort;
+                      });
+  // Half a reduction would give a cause that no other hit shares.
+  if (cutShort || !diagnosis) {
+    novelty.learn(queued.hit, queued.sketch, "");
+    tally.untriaged -= !cutShort;
+    tally.unconfirmed += !cutShort;
+    return;
+  }
 
-    std::string id = options.known.getId(diagnosis->cause);
-    novelty.learn(queued.hit, queued.sketch, id);
-    std::string text = diagnosis->reduced.str();
-    if (std::string &best = bestCases[id];
-        best.empty() || isBetterCase(text, best)) {
-      best = text;
-      completeDiagnosis(*judge, *diagnosis);
-      observer.onDiagnosis(std::move(*diagnosis));
-    }
-    countHit(id);
+  std::string id = options.known.getId(diagnosis->cause);
+  novelty.learn(queued.hit, queued.sketch, id);
+  std::string text = diagnosis->reduced.str();
+  if (std::string &best = bestCases[id];
+      best.empty() || isBetterCase(text, best)) {
+    best = text;
+    completeDiagnosis(*judge, *diagnosis);
+    observer.onDiagnosis(std::move(*diagnosis));
+  }
+  countHit(id);
 }
 
 /// At first nearly every hit is new, so triage gets a larger share. It is under
 /// a fifth from seven minutes on.
 static double getTriageBudget(double cpuSeconds) {
-    return 0.17 * cpuSeconds + std::min(0.13 * cpuSeconds, 12.0);
+  return 0.17 * cpuSeconds + std::min(0.13 * cpuSeconds, 12.0);
 }
 
 void Job::triage() {
-    while (!queue.empty() && observer.onProgress() &&
-           (!options.adaptive ||
-            tally.stageSeconds["triage"] <= getTriageBudget(getCpuSeconds()))) {
-      Queued queued = takeMostNovel();
-      std::optional<std::string> id;
-      if (options.adaptive && (id = novelty.recognize(queued.hit)))
-        countHit(*id);
-      else
-        triageOne(queued);
-      book("triage", /*byWorkerStage=*/false);
-    }
+  while (!queue.empty() && observer.onProgress() &&
+         (!options.adaptive ||
+          tally.stageSeconds["triage"] <= getTriageBudget(getCpuSeconds()))) {
+    Queued queued = takeMostNovel();
+    std::optional<std::string> id;
+    if (options.adaptive && (id = novelty.recognize(queued.hit)))
+      countHit(*id);
+    else
+      triageOne(queued);
+    book("triage", /*byWorkerStage=*/false);
+  }
 }

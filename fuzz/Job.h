@@ -65,6 +65,9 @@ private:
   const JobOptions &options;
   Observer observer;
   std::optional<Judge> judge;
+  /// Beside an external tool, it reduces the faults that the two share.
+  std::optional<Judge> linkedJudge;
+  ToolLimits toolLimits;
   GeneratorOptions generator;
   uint64_t nextAdaptation = 0, nextRenewal = 0;
 

@@ -28,6 +28,7 @@ struct Judge::Impl {
   std::unique_ptr<Executor> executor;
   std::optional<ChildProcess> worker;
   unsigned trialsServed = 0;
+  std::function<bool(Trial)> stands;
 
   Error startWorker();
   void send(const Request &request);
@@ -49,6 +50,10 @@ mlir::MLIRContext &Judge::getContext() { return *impl->context; }
 
 std::map<std::string, double> Judge::takeStageSeconds() {
   return impl->watchdog.takeStageSeconds();
+}
+
+void Judge::screenFindings(std::function<bool(Trial)> stands) {
+  impl->stands = std::move(stands);
 }
 
 void Judge::replaceWorker() { impl->worker.reset(); }
@@ -198,6 +203,13 @@ Outcomes Judge::run(const Trial &trial) {
   for (auto [i, outcome] : enumerate(progress.outcomes)) {
     outcome.function = progress.plan->entries[i / variants.size()];
     outcome.variant = variants[i % variants.size()];
+    if (!impl->stands || !isFinding(outcome.verdict))
+      continue;
+    Trial alone = trial;
+    alone.entry = outcome.function;
+    alone.variants = {outcome.variant};
+    if (!impl->stands(std::move(alone)))
+      outcome.verdict = Verdict::Unsupported;
   }
   return std::move(progress.outcomes);
 }

@@ -3,7 +3,7 @@
 #include "fuzz/Gate.h"
 #include "reports/Files.h"
 #include "reports/Text.h"
-#include "tools/commands/Command.h"
+#include "tools/commands/BaselineGate.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
@@ -15,6 +15,7 @@ static Expected<ExitStatus> runGate(Environment &environment);
 static Command command("gate", "Replay cases, and fail on a regression",
                        runGate);
 static JudgeFlags judgeFlags(command);
+static BaselineFlags baseline(command);
 static cl::list<std::string>
     paths(cl::Positional, cl::sub(command),
           cl::desc("[case files or folders; by default, the shipped corpus]"));
@@ -41,6 +42,11 @@ static Expected<std::vector<std::string>> findFiles() {
   StringSet<> seen;
   for (const std::string &root : roots) {
     Expected<std::vector<std::string>> found = findCaseFiles(root);
+    // Against a baseline, fresh programs are enough.
+    if (!found && baseline.isChosen() && sys::fs::is_directory(root)) {
+      consumeError(found.takeError());
+      continue;
+    }
     if (!found)
       return found.takeError();
     for (const std::string &file : *found) {
@@ -93,7 +99,21 @@ static bool conclude(ArrayRef<GateResult> results) {
   return passes;
 }
 
+static Expected<ExitStatus> replayFiles(const JudgeOptions &options,
+                                        ArrayRef<std::string> files,
+                                        std::vector<GateResult> &results) {
+  if (Error error = baseline.checkUnused())
+    return error;
+  Judge judge(options);
+  for (const std::string &file : files)
+    if (Error error = replayFile(judge, file, results))
+      return error;
+  return conclude(results) ? ExitStatus::Success : ExitStatus::Failure;
+}
+
 static Expected<ExitStatus> runGate(Environment &environment) {
+  if (update && baseline.isChosen())
+    return createStringError("--update does not go with --baseline-opt");
   Expected<JudgeOptions> options = judgeFlags.resolve(environment);
   if (!options)
     return options.takeError();
@@ -108,12 +128,12 @@ static Expected<ExitStatus> runGate(Environment &environment) {
   if (!files)
     return files.takeError();
 
-  Judge judge(std::move(*options));
   std::vector<GateResult> results;
-  for (const std::string &file : *files)
-    if (Error error = replayFile(judge, file, results))
-      return error;
-  bool passes = conclude(results);
+  Expected<ExitStatus> status = baseline.isChosen()
+                                    ? baseline.run(*options, *files, results)
+                                    : replayFiles(*options, *files, results);
+  if (!status)
+    return status;
 
   if (!junitFile.empty()) {
     if (StringRef folder = sys::path::parent_path(junitFile); !folder.empty())
@@ -122,5 +142,5 @@ static Expected<ExitStatus> runGate(Environment &environment) {
     if (Error error = writeFile(junitFile, renderJUnit(results)))
       return error;
   }
-  return passes ? ExitStatus::Success : ExitStatus::Failure;
+  return status;
 }
