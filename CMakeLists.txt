@@ -17,6 +17,7 @@ include(cmake/Install.cmake)
 include(cmake/Package.cmake)
 if(BUILD_TESTING)
   add_subdirectory(tests)
+  add_subdirectory(benchmarks)
   # The tests build the example against an installation; this is for the linter.
   add_subdirectory(examples/toy EXCLUDE_FROM_ALL)
   add_dependencies(commands-tests ToyIncGen bufsmith bufsmith-libfuzzer)

@@ -12,7 +12,7 @@ set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps misses this one, which it reaches through a link of llvm-22-dev.
+# dpkg-shlibdeps can miss this one, to which our RPATH has a link of llvm-22-dev.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm22)
 # A finding's reproduce.sh runs these.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mlir-22-tools, clang-22, libclang-rt-22-dev")
