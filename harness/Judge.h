@@ -59,6 +59,8 @@ struct Trial {
   bool requireDefined = false;
   bool keepIr = false;
   bool collectFeedback = false;
+  /// Makes any use of freed memory by the linked MLIR a crash.
+  bool poisonFreedMemory = false;
 };
 
 /// The outcomes of a trial, by entry and then by variant. An error means that

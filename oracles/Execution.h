@@ -43,6 +43,9 @@ struct Call {
   /// Bufferization has run, so `to_buffer` gives the very buffer of a tensor
   /// that has one. Before that, it behaves as a copy.
   bool bufferized = false;
+  /// It is the source program, which must keep the promises that it makes to
+  /// the passes. A pass may drop the attributes that state them.
+  bool isSource = false;
 };
 
 /// Why a run went wrong.

@@ -21,13 +21,17 @@ static constexpr std::array<const char *, 6> stageNames = {
     "messages", "parsing", "passes", "verifying", "interpreting", "jit"};
 static constexpr rlim_t memoryLimit = rlim_t{1800} << 20;
 
+static constexpr rlim_t stackLimit = rlim_t{8} << 20;
+
 struct Watchdog::Record {
   Activity activity;
   double entered = 0;
   volatile double deadline = 0;
   volatile uint64_t heartbeat = 0;
   std::array<double, stageNames.size()> stageSeconds{};
+  uintptr_t stackTop = 0;
   int signal = 0;
+  bool overflowed = false;
   int frameCount = 0;
   std::array<void *, 48> frames{};
 
@@ -40,7 +44,10 @@ struct Watchdog::Record {
 /// The record of this process, for its signal handlers.
 static Watchdog::Record *armedRecord = nullptr;
 
-static void onFatalSignal(int signal) {
+static void onFatalSignal(int signal, siginfo_t *info, void *) {
+  uintptr_t depth =
+      armedRecord->stackTop - reinterpret_cast<uintptr_t>(info->si_addr);
+  armedRecord->overflowed = signal == SIGSEGV && depth < 2 * stackLimit;
   armedRecord->signal = signal;
   armedRecord->closeActivity(getOwnCpuSeconds());
   armedRecord->frameCount =
@@ -48,10 +55,10 @@ static void onFatalSignal(int signal) {
   _exit(1);
 }
 
-static void onTick(int signal) {
+static void onTick(int signal, siginfo_t *info, void *context) {
   armedRecord->heartbeat = armedRecord->heartbeat + 1;
   if (getOwnCpuSeconds() > armedRecord->deadline)
-    onFatalSignal(signal);
+    onFatalSignal(signal, info, context);
 }
 
 Watchdog::Watchdog() {
@@ -66,6 +73,8 @@ Watchdog::~Watchdog() { close(outputFile); }
 void Watchdog::arm() {
   armedRecord = &*record;
   record->activity = {};
+  record->stackTop = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  record->overflowed = false;
   record->entered = record->signal = record->frameCount = 0;
   record->deadline = std::numeric_limits<double>::infinity();
 
@@ -73,6 +82,8 @@ void Watchdog::arm() {
   dup2(outputFile, STDOUT_FILENO);
   dup2(outputFile, STDERR_FILENO);
   rlimit memory, noCore{0, 0};
+  rlimit stackSize{stackLimit, stackLimit};
+  setrlimit(RLIMIT_STACK, &stackSize);
   getrlimit(RLIMIT_DATA, &memory);
   memory.rlim_cur = std::min(memory.rlim_cur, memoryLimit);
   setrlimit(RLIMIT_DATA, &memory);
@@ -83,17 +94,17 @@ void Watchdog::arm() {
   stack_t stack{handlerStack, 0, sizeof handlerStack};
   sigaltstack(&stack, nullptr);
   struct sigaction action{};
-  action.sa_handler = onFatalSignal;
-  action.sa_flags = SA_ONSTACK | SA_RESETHAND;
+  action.sa_sigaction = onFatalSignal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
   sigaddset(&action.sa_mask, SIGPROF);
   for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
     sigaction(signal, &action, nullptr);
 
-  action.sa_handler = onTick;
-  action.sa_flags = SA_ONSTACK | SA_RESTART;
+  action.sa_sigaction = onTick;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   sigaction(SIGPROF, &action, nullptr);
-  itimerval every50ms{{0, 50'000}, {0, 50'000}};
-  setitimer(ITIMER_PROF, &every50ms, nullptr);
+  itimerval every20ms{{0, 20'000}, {0, 20'000}};
+  setitimer(ITIMER_PROF, &every20ms, nullptr);
 }
 
 void Watchdog::enter(Activity activity, double cpuSeconds) {
@@ -125,7 +136,13 @@ const std::string &Watchdog::getFunctionName(void *address) {
   if (isNew && dladdr(address, &info) && info.dli_sname &&
       !demangler.partialDemangle(info.dli_sname))
     if (char *name = demangler.getFunctionName(nullptr, nullptr)) {
-      entry->second = StringRef(name).split('<').first;
+      int depth = 0;
+      for (char c : StringRef(name)) {
+        depth += c == '<';
+        if (depth == 0)
+          entry->second += c;
+        depth -= c == '>' && depth > 0;
+      }
       free(name);
     }
   return entry->second;
@@ -139,6 +156,8 @@ Death Watchdog::inquire(int status) {
   death.description =
       signal ? strsignal(signal)
              : "Exit with status " + std::to_string(WEXITSTATUS(status));
+  if (record->overflowed)
+    death.description = stackOverflow;
   if (auto output = MemoryBuffer::getOpenFile(outputFile, "output", -1)) {
     StringRef text = (*output)->getBuffer().rtrim();
     if (!text.empty())
@@ -158,7 +177,7 @@ Death Watchdog::inquire(int status) {
         death.frames.size() == maxFrames)
       break;
     if (!name.empty() && !name.starts_with("std::") &&
-        !name.starts_with("operator"))
+        !name.starts_with("operator") && !is_contained(death.frames, name))
       death.frames.push_back(name.str());
   }
   return death;

@@ -6,6 +6,7 @@
 
 #include "harness/process/SharedMemory.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <map>
 #include <string>
@@ -21,6 +22,8 @@ struct Activity {
   /// The outcome that it works toward, and the step of that pipeline.
   unsigned outcome = 0, step = 0;
 };
+
+constexpr llvm::StringLiteral stackOverflow = "Stack overflow";
 
 struct Death {
   Activity activity;

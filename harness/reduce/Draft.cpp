@@ -15,40 +15,45 @@ using namespace mlir;
 /// Larger data would make a worse reproducer than the ops that compute them.
 static constexpr int64_t maxLiteralElements = 4096;
 
-Observation Specimen::interpret(uint64_t maxSteps,
-                                DenseMap<Value, Datum> *firstValues) const {
+Observation Specimen::interpret(uint64_t maxSteps, Memories *memories) const {
   IRMapping mapping;
   OwnedModule runnable = cast<ModuleOp>((*module)->clone(mapping));
   supplyExternals(*runnable);
   auto function =
       cast<func::FuncOp>(mapping.lookup(static_cast<Operation *>(entry)));
 
-  Call call;
+  Call call{.isSource = true};
   for (auto [attribute, type] : llvm::zip(input, function.getArgumentTypes()))
     if (llvm::Error error = Datum::fromAttribute(attribute, type)
                                 .moveInto(call.arguments.emplace_back().value))
       return {.fault = Fault{Verdict::Unsupported, toString(std::move(error))}};
-  if (!firstValues)
+  if (!memories)
     return Interpreter(function).run(call, {.maxSteps = maxSteps});
 
-  DenseMap<Value, Datum> seen;
+  Memories seen;
   auto onValue = [&](Value value, function_ref<Datum()> read) {
-    if (!seen.contains(value))
-      seen[value] = read();
+    auto [entry, isNew] = seen.try_emplace(value);
+    if (isNew)
+      entry->second.first = read();
+    else if (!isa<ShapedType>(value.getType()))
+      entry->second.last = read();
   };
   Observation observation = Interpreter(function).run(
       call, {.maxSteps = maxSteps, .onValue = onValue});
   for (auto [value, clone] : mapping.getValueMap())
     if (auto found = seen.find(clone); found != seen.end())
-      (*firstValues)[value] = std::move(found->second);
+      (*memories)[value] = std::move(found->second);
   return observation;
 }
 
-const Datum *Specimen::recall(Value value) const {
-  if (!firstValues)
-    interpret(InterpreterOptions().maxSteps, &firstValues.emplace());
-  auto found = firstValues->find(value);
-  return found == firstValues->end() ? nullptr : &found->second;
+const Datum *Specimen::recall(Value value, bool last) const {
+  if (!memories)
+    interpret(InterpreterOptions().maxSteps, &memories.emplace());
+  auto found = memories->find(value);
+  if (found == memories->end())
+    return nullptr;
+  const Memory &memory = found->second;
+  return last && memory.last ? &*memory.last : &memory.first;
 }
 
 SmallVector<func::CallOp> bufsmith::findCalls(func::FuncOp function) {
@@ -125,7 +130,7 @@ Value Draft::makeLiteral(Value value, Operation *user,
   Type type = value.getType();
   if (getKinds(type, /*inEntry=*/true).empty())
     return nullptr;
-  const Datum *recalled = original.recall(value);
+  const Datum *recalled = original.recall(value, prefersLastValues);
   if (recalled && (recalled->elements.empty() || recalled->elements[0].defined))
     return makeLiteral(type, *recalled, user, kind);
 
@@ -217,9 +222,8 @@ static bool isOnlyWritten(Operation *op) {
                       llvm::IsaPred<linalg::FillOp, memref::StoreOp>);
 }
 
-bool Draft::sweepOps() {
-  bool sweptAny = false;
-  for (bool swept = true; swept; sweptAny |= swept) {
+void Draft::sweepOps() {
+  for (bool swept = true; swept;) {
     swept = false;
     copy.module->walk<WalkOrder::PostOrder, ReverseIterator>(
         [&](Operation *op) {
@@ -231,7 +235,27 @@ bool Draft::sweepOps() {
           swept = true;
         });
   }
-  return sweptAny;
+}
+
+bool Draft::returnMore(bool everything) {
+  func::FuncOp entry = copy.entry;
+  if (!entry.getBody().hasOneBlock() || !findCalls(entry).empty())
+    return false;
+  Operation *exit = entry.front().getTerminator();
+  SetVector<Value> returned(llvm::from_range, exit->getOperands());
+  size_t before = returned.size();
+  for (Value argument : entry.getArguments())
+    if (isa<TensorType>(argument.getType()) && !argument.use_empty())
+      returned.insert(argument);
+  for (Operation &op : entry.front())
+    for (Value result : op.getResults())
+      if (isa<TensorType>(result.getType()) &&
+          (everything || (result.use_empty() && !unusedBefore.contains(&op))))
+        returned.insert(result);
+  exit->setOperands(returned.getArrayRef());
+  entry.setType(entry.getFunctionType().clone(entry.getArgumentTypes(),
+                                              exit->getOperandTypes()));
+  return returned.size() > before;
 }
 
 void Draft::sweepDeclarations() {

@@ -15,16 +15,21 @@ struct Specimen {
   mlir::func::FuncOp entry;
   llvm::SmallVector<mlir::Attribute> input;
 
-  /// Runs it here, and fills in `firstValues` if that is given.
-  Observation
-  interpret(uint64_t maxSteps,
-            llvm::DenseMap<mlir::Value, Datum> *firstValues = nullptr) const;
+  struct Memory {
+    Datum first;
+    /// Of a scalar that got a value more than once.
+    std::optional<Datum> last;
+  };
+  using Memories = llvm::DenseMap<mlir::Value, Memory>;
 
-  /// What `value` first held when the program ran; null if it never did.
-  const Datum *recall(mlir::Value value) const;
+  /// Runs it in this process, and fills in `memories` if that is given.
+  Observation interpret(uint64_t maxSteps, Memories *memories = nullptr) const;
+
+  /// What `value` held when the program ran; null if it never had a value.
+  const Datum *recall(mlir::Value value, bool last = false) const;
 
   /// Filled in by the first `recall`.
-  mutable std::optional<llvm::DenseMap<mlir::Value, Datum>> firstValues;
+  mutable std::optional<Memories> memories;
 };
 
 llvm::SmallVector<mlir::func::CallOp> findCalls(mlir::func::FuncOp function);
@@ -71,14 +76,20 @@ public:
   /// A scalar of `type` that holds `number`.
   mlir::Value makeScalar(mlir::Type type, int number, mlir::Operation *user);
 
-  /// Erases the ops that the edit left without a use; gives whether there were
-  /// any. Ops that had none before stay, since a fault may lie in them.
-  bool sweepOps();
+  /// Has the entry also return its tensor arguments and the tensors that the
+  /// edit left without a use, or else every tensor; gives whether there were
+  /// any.
+  bool returnMore(bool everything);
+  /// Erases the ops that the edit left without a use. Ops that had none before
+  /// stay, since a fault may lie in them.
+  void sweepOps();
   /// Erases the symbols and the arguments of the entry that nothing uses.
   void sweepDeclarations();
 
   const Specimen &original;
   Specimen copy;
+  /// Scalar literals hold what their originals held last, not first.
+  bool prefersLastValues = false;
 
 private:
   mlir::Value addArgument(mlir::func::FuncOp function, mlir::Type type,

@@ -33,6 +33,8 @@ static uint64_t weighType(Type type) {
   return weight + (memref && !memref.getLayout().isIdentity());
 }
 
+static constexpr uint64_t tellingWeight = 300;
+
 /// What a reduction makes smaller. An op that may be part of the cause weighs
 /// more than the few plain ones that can stand in for it.
 static uint64_t weigh(ModuleOp module) {
@@ -41,8 +43,8 @@ static uint64_t weigh(ModuleOp module) {
     weight += op->hasTrait<OpTrait::ConstantLike>() ? 30
               : isa<linalg::FillOp>(op)             ? 80
               : isPlainOp(op)                       ? 40
-              : isa<scf::IfOp, scf::ForOp>(op)      ? 300
-                                                    : 600;
+              : isa<scf::IfOp, scf::ForOp>(op)      ? tellingWeight
+                                                    : 2 * tellingWeight;
     weight += llvm::range_size(op->getDiscardableAttrs());
     for (Type type : op->getResultTypes())
       weight += 4 + weighType(type);
@@ -94,6 +96,9 @@ private:
   Outcome target;
   ReductionProgress progress;
   bool stopped = false;
+  /// Off for the first rounds, in which most edits succeed as they are.
+  bool thorough = false;
+  bool mustStayDefined = false;
   bool symptomVaries = false;
 
   Specimen best;
@@ -147,13 +152,13 @@ Case Reducer::makeCase(const Specimen &specimen,
 
 std::optional<Outcome> Reducer::run(const Case &candidate, StringRef entry,
                                     bool keepIr) {
-  auto outcomes = llvm::expectedToOptional(
-      judge.run({.program = candidate,
-                 .entry = entry.str(),
-                 .variants = {{candidate.pipeline}},
-                 .impatient = true,
-                 .requireDefined = target.sourceDefined,
-                 .keepIr = keepIr}));
+  auto outcomes =
+      llvm::expectedToOptional(judge.run({.program = candidate,
+                                          .entry = entry.str(),
+                                          .variants = {{candidate.pipeline}},
+                                          .impatient = true,
+                                          .requireDefined = mustStayDefined,
+                                          .keepIr = keepIr}));
   if (!outcomes || outcomes->empty())
     return std::nullopt;
   return std::move(outcomes->front());
@@ -181,7 +186,7 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
     return false;
   // An edit easily makes a loop endless, which the judge is slow to give up on.
   if (std::optional<Fault> fault = specimen.interpret(maxSteps).fault;
-      fault && target.sourceDefined &&
+      fault && mustStayDefined &&
       (fault->exhausted || fault->verdict != Verdict::Unsupported))
     return false;
   StringRef entry = specimen.entry.getName();
@@ -218,23 +223,31 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
 }
 
 bool Reducer::tryEdit(const Edit &edit, bool mustShrink) {
-  // An op whose result has no use can still conflict, crash a pass or leak, so
-  // an edit is also tried with the ops that it strands left in.
-  for (bool sweep : {true, false}) {
+  // What an edit takes out may have mattered only by keeping a value in use: an
+  // op with an unused result can still conflict, crash a pass or leak, and a
+  // later read forces a copy. So there are other ways to finish an edit.
+  enum Finish { Sweep, KeepStranded, ReturnStranded, ReturnAll };
+  for (Finish finish : {Sweep, KeepStranded, ReturnStranded, ReturnAll}) {
     Draft draft(best);
     if (stopped || !edit(draft))
       return false;
-    bool sweptAny = sweep && draft.sweepOps();
+    if (finish >= ReturnStranded && !draft.returnMore(finish == ReturnAll))
+      continue;
+    if (finish != KeepStranded)
+      draft.sweepOps();
     draft.sweepDeclarations();
     ModuleOp module = *draft.copy.module;
-    if (mustShrink && weigh(module) >= bestWeight)
-      return false;
-    if (failed(verify(module)))
-      return false;
+    uint64_t weight = weigh(module);
+    if ((mustShrink && weight >= bestWeight) || failed(verify(module))) {
+      if (finish == Sweep)
+        return false;
+      continue;
+    }
     if (llvm::set_is_subset(findTraits(module), bestTraits) &&
         accept(draft.copy, steps))
       return true;
-    if (!sweptAny)
+    if (!thorough ||
+        (finish == KeepStranded && weight + tellingWeight / 2 > bestWeight))
       break;
   }
   return false;
@@ -368,7 +381,9 @@ std::vector<Case> Reducer::reduce(const Case &testCase) {
                                               : testCase.inputs.front();
   if (steps.empty() || !load(testCase, target.function, input, best))
     return {};
-  maxSteps = 4 * best.interpret(maxSteps).steps + 20'000;
+  Observation original = best.interpret(maxSteps);
+  maxSteps = 4 * original.steps + 20'000;
+  mustStayDefined = !original.fault || target.sourceDefined;
   if (!establish())
     return {};
   tryEdit([](Draft &) { return true; }, /*mustShrink=*/false);
@@ -377,6 +392,8 @@ std::vector<Case> Reducer::reduce(const Case &testCase) {
   applyRules({dropFunctionResults});
   removeInChunks();
   applyRules(ArrayRef(reductionRules).take_front(4));
+  applyRules(reductionRules);
+  thorough = true;
   // A smaller program may need fewer passes, and the other way round.
   for (PassSteps before; before != steps;) {
     while (applyRules(reductionRules))

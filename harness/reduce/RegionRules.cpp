@@ -97,7 +97,12 @@ void bufsmith::hoistRegions(Operation *op, const Specimen &, Edits &edits) {
     if (region.hasOneBlock() && region.front().mightHaveTerminator())
       blocks.push_back(&region.front());
   for (Block *block : blocks)
-    edits.push_back([=](Draft &draft) { return hoist(op, block, draft); });
+    for (bool lastTrip : {false, true})
+      edits.push_back([=](Draft &draft) {
+        draft.prefersLastValues = lastTrip;
+        return (!lastTrip || block->getNumArguments() > 0) &&
+               hoist(op, block, draft);
+      });
   if (isa<scf::WhileOp>(op))
     edits.push_back([=](Draft &draft) { return hoist(op, blocks, draft); });
 }

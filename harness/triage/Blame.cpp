@@ -16,7 +16,8 @@ Outcome bufsmith::blamePass(Judge &judge, const Case &testCase,
   bool anyLeakCounts =
       failure.verdict == Verdict::Leak && !findPass(steps, ownershipPass);
 
-  Trial trial{.program = testCase, .entry = failure.function};
+  Trial trial{
+      .program = testCase, .entry = failure.function, .impatient = true};
   for (size_t length = 1; length <= steps.size(); ++length) {
     Variant variant = getPartialVariant(ArrayRef(steps).take_front(length),
                                         failure.variant.leaksAllowed);

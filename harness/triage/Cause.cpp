@@ -2,6 +2,8 @@
 
 #include "harness/Pipeline.h"
 #include "harness/Program.h"
+#include "harness/process/Watchdog.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -14,6 +16,9 @@
 using namespace bufsmith;
 using namespace mlir;
 
+static constexpr StringLiteral loopSubject = "a loop yields";
+static constexpr StringLiteral calleeSubject = "a callee returns";
+static constexpr StringLiteral lostData = "lost data";
 static constexpr StringLiteral assertionMarker = "Assertion `";
 
 bool bufsmith::isPlainOp(Operation *op) {
@@ -98,23 +103,35 @@ static void addExitTraits(Operation *exit, const Twine &subject,
   }
 }
 
+static void addBranchTraits(Operation *exit, Traits &traits) {
+  Block *block = exit->getBlock();
+  if (exit->getNumSuccessors() == 2 &&
+      exit->getSuccessor(0) == exit->getSuccessor(1))
+    traits.insert("a branch has one successor twice");
+  if (exit->getNumSuccessors() > 0 && block->isReachable(block))
+    traits.insert("blocks form a loop");
+  if (!block->isEntryBlock() && block->hasNoPredecessors())
+    traits.insert("a block is unreachable");
+}
+
 Traits bufsmith::findTraits(ModuleOp module) {
   DenseSet<StringRef> callees;
-  module.walk([&](func::CallOp call) { callees.insert(call.getCallee()); });
-
   Traits traits;
+  module.walk([&](func::CallOp call) {
+    callees.insert(call.getCallee());
+    if (call.getCallee() == call->getParentOfType<func::FuncOp>().getName())
+      traits.insert("a function calls itself");
+  });
   module.getBody()->walk([&](Operation *op) {
     if (!op->hasTrait<OpTrait::IsTerminator>())
       return;
     Operation *parent = op->getParentOp();
     auto function = dyn_cast<func::FuncOp>(parent);
-    if (op->getNumSuccessors() == 2 &&
-        op->getSuccessor(0) == op->getSuccessor(1))
-      traits.insert("a branch has one successor twice");
-    else if (isa<LoopLikeOpInterface>(parent))
-      addExitTraits(op, "a loop yields", traits);
+    addBranchTraits(op, traits);
+    if (isa<LoopLikeOpInterface>(parent))
+      addExitTraits(op, loopSubject, traits);
     else if (isa<func::ReturnOp>(op) && callees.contains(function.getName()))
-      addExitTraits(op, "a callee returns", traits);
+      addExitTraits(op, calleeSubject, traits);
   });
   return traits;
 }
@@ -144,8 +161,16 @@ std::string bufsmith::getSymptom(const Outcome &outcome) {
   constexpr size_t telling = 48;
   if (outcome.verdict == Verdict::InvalidIr)
     return generalize(outcome.detail).substr(0, telling);
+  // A lost copy leaves new memory as it was; a missed alias changes old data.
+  if (outcome.verdict == Verdict::WrongResult &&
+      (StringRef(outcome.detail).contains("uninitialised") ||
+       StringRef(outcome.detail).contains("undefined")))
+    return lostData.str();
   if (outcome.verdict != Verdict::CompilerCrash)
     return "";
+  // Where the stack runs out is a matter of chance.
+  if (StringRef(outcome.detail).starts_with(stackOverflow))
+    return "endless recursion";
   if (auto [place, assertion] =
           StringRef(outcome.detail).split(assertionMarker);
       !assertion.empty())
@@ -176,6 +201,9 @@ StringRef bufsmith::getFamily(Verdict verdict) {
 /// no part of a cause.
 static void addTellingOptions(const PassStep &step,
                               std::set<std::string> &parts) {
+  if (step.name == bufferizePass &&
+      !step.enables("bufferize-function-boundaries"))
+    parts.insert("bufferize-function-boundaries=false");
   for (StringRef option : step.options) {
     StringRef name = option.split('=').first;
     if (name == "no-analysis-func-filter")
@@ -187,41 +215,60 @@ static void addTellingOptions(const PassStep &step,
   }
 }
 
-/// An op that fails to verify because a call's result has changed its type.
+/// Whether `op` only happens to be where invalid IR shows: it uses the result
+/// of a call whose type has changed, or it sits inside the op that is invalid.
 static bool isBystander(Operation *op, const Outcome &outcome) {
-  return outcome.verdict == Verdict::InvalidIr && !isa<func::CallOp>(op) &&
-         llvm::is_contained(outcome.lines, getLine(op->getLoc())) &&
+  if (outcome.verdict != Verdict::InvalidIr || isa<func::CallOp>(op))
+    return false;
+  if (op->getParentOp()->getName().getStringRef() == outcome.faultingOp &&
+      !isa<func::FuncOp>(op->getParentOp()))
+    return true;
+  return llvm::is_contained(outcome.lines, getLine(op->getLoc())) &&
          llvm::any_of(op->getOperands(), [](Value operand) {
            return operand.getDefiningOp<func::CallOp>();
          });
 }
 
-std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
-  std::set<std::string> ops, options;
+static std::set<std::string> findTellingOps(ModuleOp module,
+                                            const Outcome &outcome) {
+  std::set<std::string> ops;
   module.walk([&](Operation *op) {
-    if (!isPlainOp(op) && !isBystander(op, outcome))
-      ops.insert(op->getName().getStringRef().str());
+    if (isPlainOp(op) || isa<SymbolOpInterface>(op) || isBystander(op, outcome))
+      return;
+    // The traits say what matters of the graph of blocks.
+    ops.insert(op->getNumSuccessors() ? "branches"
+                                      : op->getName().getStringRef().str());
   });
-  addTellingOptions(
-      llvm::cantFail(expandPipeline(outcome.variant.pipeline)).back(), options);
+  return ops;
+}
 
-  std::string cause = outcome.pass;
-  if (!options.empty())
-    cause += "{" + llvm::join(options, " ") + "}";
-  cause += (": " + getFamily(outcome.verdict)).str();
+std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
   // These passes dispatch to each op's own code, whose frames have no names.
   // In the others the place of a crash says more than the ops that led there,
   // which are hard to reduce when the crash depends on the state of the heap.
   bool dispatches = outcome.pass == bufferizePass ||
                     outcome.pass == referencePass ||
                     outcome.pass == "canonicalize";
-  if (std::string symptom = getSymptom(outcome);
-      outcome.verdict == Verdict::CompilerCrash && !symptom.empty() &&
+  std::string symptom = getSymptom(outcome);
+  if (outcome.verdict == Verdict::CompilerCrash && !symptom.empty() &&
       (!dispatches || StringRef(outcome.detail).contains(assertionMarker)))
-    return cause + " in " + symptom;
-  if (!ops.empty())
+    return outcome.pass + ": crash in " + symptom;
+
+  std::set<std::string> options;
+  addTellingOptions(
+      llvm::cantFail(expandPipeline(outcome.variant.pipeline)).back(), options);
+  std::string cause = outcome.pass;
+  if (!options.empty())
+    cause += "{" + llvm::join(options, " ") + "}";
+  cause += (": " + (symptom == lostData ? StringRef(lostData)
+                                        : getFamily(outcome.verdict)))
+               .str();
+  if (auto ops = findTellingOps(module, outcome); !ops.empty())
     cause += " with " + llvm::join(ops, ", ");
-  if (Traits traits = findTraits(module); !traits.empty())
-    cause += "; " + llvm::join(traits, "; ");
+  for (StringRef trait : findTraits(module))
+    // Which buffers alias has no bearing on whether their types agree.
+    if (outcome.verdict != Verdict::InvalidIr ||
+        !(trait.starts_with(loopSubject) || trait.starts_with(calleeSubject)))
+      cause += ("; " + trait).str();
   return cause;
 }

@@ -36,6 +36,7 @@ static std::string getIrBeforeLastPass(Judge &judge, const Case &reduced) {
   std::optional<Outcome> before = runOne(
       judge, {.program = reduced,
               .variants = {{joinPipeline(ArrayRef(steps).drop_back()), true}},
+              .impatient = true,
               .keepIr = true});
   return before ? before->ir : "";
 }
@@ -46,18 +47,37 @@ static std::optional<Diagnosis> describe(Judge &judge, Case reduced,
   // Read back from its file's text, it has the line numbers that users see.
   reduced.causes = {"unknown"};
   reduced = parseCases(reduced.str(), reduced.file).front();
-  Trial trial{
-      .program = reduced, .variants = {{reduced.pipeline}}, .keepIr = true};
-  std::optional<Outcome> outcome = confirm(judge, trial);
   auto module = expectedToOptional(parseProgram(reduced, judge.getContext()));
-  if (!outcome || !module)
+  if (!module)
+    return std::nullopt;
+  // So few ops take a pass a thousandth of even the impatient limit.
+  constexpr unsigned fewOps = 30;
+  Trial trial{.program = reduced,
+              .variants = {{reduced.pipeline}},
+              .impatient = countOps(**module) <= fewOps,
+              .keepIr = true};
+  std::optional<Outcome> outcome = confirm(judge, trial);
+  if (!outcome)
     return std::nullopt;
   if (outcome->pass.empty())
     outcome->pass = pass;
 
-  Diagnosis diagnosis{.cause = describeCause(**module, *outcome),
-                      .reduced = std::move(reduced),
-                      .outcome = std::move(*outcome)};
+  // A pass that uses memory it has freed goes wrong in many ways, which all
+  // become one crash at the first such use.
+  trial.poisonFreedMemory = true;
+  std::optional<Outcome> poisoned = runOne(judge, trial);
+  bool crashesPoisoned = poisoned &&
+                         poisoned->verdict == Verdict::CompilerCrash &&
+                         poisoned->pass == outcome->pass;
+  if (crashesPoisoned && (outcome->verdict != Verdict::CompilerCrash ||
+                          getSymptom(*outcome) != getSymptom(*poisoned)))
+    outcome->note =
+        "the pass uses memory that it has freed, so the symptom varies";
+
+  Diagnosis diagnosis{
+      .cause = describeCause(**module, crashesPoisoned ? *poisoned : *outcome),
+      .reduced = std::move(reduced),
+      .outcome = std::move(*outcome)};
   diagnosis.reduced.causes = {diagnosis.cause};
   diagnosis.reduced.expected = {diagnosis.outcome.verdict};
   return diagnosis;

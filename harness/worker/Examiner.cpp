@@ -3,6 +3,7 @@
 #include "harness/Program.h"
 #include "harness/Variants.h"
 #include "harness/external/OptSession.h"
+#include "harness/process/FreedMemory.h"
 #include "harness/worker/Assess.h"
 #include "harness/worker/Truth.h"
 #include "oracles/Externals.h"
@@ -88,8 +89,8 @@ static double getPassSeconds(ModuleOp module, const Trial &trial,
   if (options.passTimeout)
     return options.passTimeout;
   unsigned ops = countOps(module);
-  double seconds = 0.004 * ops * (1 + ops / 300.0);
-  return std::min(trial.impatient ? 0.2 + seconds : 4 + 8 * seconds, 900.0);
+  double seconds = 0.002 * ops * (1 + ops / 150.0);
+  return std::min(trial.impatient ? 0.05 + seconds : 3 + 8 * seconds, 900.0);
 }
 
 void EntryExaminer::enter(Stage stage, unsigned step) {
@@ -284,6 +285,7 @@ Outcome EntryExaminer::run(unsigned variant, ModuleOp module) {
 
 static Error examineTrial(Workshop &workshop, Request &request) {
   Trial &trial = request.trial;
+  poisonFreedMemory(trial.poisonFreedMemory);
   workshop.watchdog.enter({Stage::Parsing}, lastResortSeconds);
   Expected<OwnedModule> parsed = parseProgram(trial.program, workshop.context);
   if (!parsed)

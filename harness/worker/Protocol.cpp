@@ -14,6 +14,7 @@ static void mapRequest(auto &field, auto &self) {
   field("engine", self.trial.engine);
   field("impatient", self.trial.impatient);
   field("require_defined", self.trial.requireDefined);
+  field("poison_freed_memory", self.trial.poisonFreedMemory);
   field("keep_ir", self.trial.keepIr);
   field("collect_feedback", self.trial.collectFeedback);
   field("settled", self.settled);

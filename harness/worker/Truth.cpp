@@ -27,7 +27,7 @@ bool Truth::areAllResultsUndefined() const {
 }
 
 static Call makeSourceCall(const Input &input, bool scatter) {
-  Call call{.scatter = scatter};
+  Call call{.scatter = scatter, .isSource = true};
   for (const Datum &datum : input)
     call.arguments.push_back({datum});
   return call;

@@ -112,6 +112,18 @@ static std::optional<Fault> findLeak(Machine &m) {
   return Fault{.verdict = Verdict::Leak, .detail = detail, .allocatingOp = op};
 }
 
+/// The verifier does not compare a layout with its argument.
+static bool hasMisfitLayout(Operation *module) {
+  for (auto function : module->getRegion(0).getOps<func::FuncOp>())
+    for (auto [i, type] : llvm::enumerate(function.getArgumentTypes()))
+      if (auto layout = function.getArgAttrOfType<MemRefLayoutAttrInterface>(
+              i, "bufferization.buffer_layout"))
+        if (auto tensor = dyn_cast<RankedTensorType>(type);
+            tensor && layout.getAffineMap().getNumDims() != tensor.getRank())
+          return true;
+  return false;
+}
+
 static void runEntry(Machine &m, func::FuncOp entry, const Call &call) {
   TypeRange types = entry.getArgumentTypes();
   if (entry.isExternal())
@@ -120,6 +132,9 @@ static void runEntry(Machine &m, func::FuncOp entry, const Call &call) {
     return m.fail(Verdict::Unsupported,
                   formatv("has {0} inputs for {1} arguments",
                           call.arguments.size(), types.size()));
+  if (call.isSource && hasMisfitLayout(entry->getParentOp()))
+    return m.fail(Verdict::Undefined,
+                  "meets a buffer_layout of the wrong rank");
   Slots arguments;
   for (auto [argument, type] : llvm::zip(call.arguments, types))
     arguments.push_back(supplyArgument(m, argument, type, call.scatter));
@@ -130,7 +145,7 @@ static void runEntry(Machine &m, func::FuncOp entry, const Call &call) {
   for (auto [argument, type] : llvm::zip(arguments, types))
     m.observation.arguments.push_back(m.toDatum(argument, type));
   // The mark is a promise to free the buffer, which no pass makes good.
-  if (call.ownership == ResultOwnership::Any)
+  if (call.isSource)
     for (const auto &[address, buffer] : m.heap)
       if (isManuallyManaged(buffer->allocatingOp))
         return m.fail(Verdict::Undefined,
@@ -142,7 +157,7 @@ static void runEntry(Machine &m, func::FuncOp entry, const Call &call) {
 
 Observation Interpreter::run(const Call &call,
                              const InterpreterOptions &options) {
-  Machine m(impl->program, options, call.bufferized);
+  Machine m(impl->program, options, call);
   runEntry(m, impl->entry, call);
   m.observation.steps = m.getStepsSpent();
   return std::move(m.observation);

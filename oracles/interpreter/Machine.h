@@ -24,9 +24,9 @@ class Machine {
 public:
   using IndexVisitor = llvm::function_ref<void(llvm::ArrayRef<int64_t>)>;
 
-  Machine(Program &program, const InterpreterOptions &options, bool bufferized)
-      : bufferized(bufferized), program(program), options(options),
-        stepsLeft(options.maxSteps) {}
+  Machine(Program &program, const InterpreterOptions &options, const Call &call)
+      : bufferized(call.bufferized), isSource(call.isSource), program(program),
+        options(options), stepsLeft(options.maxSteps) {}
 
   //===--- Operands and results of the op in hand -------------------------===//
 
@@ -136,8 +136,8 @@ public:
     return !failed();
   }
 
-  /// See `Call::bufferized`.
-  const bool bufferized;
+  /// See `Call`.
+  const bool bufferized, isSource;
   Observation observation;
   /// The values of globals and constants, by the op that defines them.
   llvm::DenseMap<mlir::Operation *, Slot> statics;

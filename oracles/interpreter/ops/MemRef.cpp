@@ -18,7 +18,8 @@ static void runAlloc(Machine &m, OpT op) {
 
 static void runDealloc(Machine &m, memref::DeallocOp op) {
   Buffer &buffer = *m.view(op.getMemref()).buffer;
-  if (isManuallyManaged(op) && !isManuallyManaged(buffer.allocatingOp))
+  if (m.isSource && isManuallyManaged(op) &&
+      !isManuallyManaged(buffer.allocatingOp))
     return m.fail(Verdict::Undefined,
                   "is marked manual_deallocation, but its allocation is not",
                   buffer);

@@ -1,0 +1,14 @@
+// Makes a pass that uses memory after freeing it crash at the first such use.
+// Left alone, its symptom changes with the state of the heap.
+
+#ifndef BUFSMITH_HARNESS_PROCESS_FREEDMEMORY_H
+#define BUFSMITH_HARNESS_PROCESS_FREEDMEMORY_H
+
+namespace bufsmith {
+
+/// While this is on, `free` fills a block with junk and never reuses it.
+void poisonFreedMemory(bool on);
+
+} // namespace bufsmith
+
+#endif // BUFSMITH_HARNESS_PROCESS_FREEDMEMORY_H
