@@ -64,6 +64,9 @@ Reproducer bufsmith::makeReproducer(const Finding &finding) {
   bool atCompileTime = verdict == Verdict::InvalidIr ||
                        verdict == Verdict::CompilerCrash ||
                        verdict == Verdict::CompilerHang;
+  bool failedInLinkedMlir = atCompileTime && finding.optTool.empty() &&
+                            finding.passPlugins.empty() &&
+                            finding.dialectPlugins.empty();
   Reproducer reproducer;
   Driver driver;
   if (usesReference(finding))
@@ -90,6 +93,8 @@ Reproducer bufsmith::makeReproducer(const Finding &finding) {
           {"perturbations",
            atCompileTime ? "0 0 0 1 85 165 254 255 0" : "165 0"},
           {"faulty", atCompileTime ? "" : makeHereDocument(diagnosis.irAfter)},
+          {"linkedVersion",
+           failedInLinkedMlir ? quoteForShell(finding.mlirVersion) : ""},
           {"driver", makeHereDocument(driver.source)},
           {"glue", makeHereDocument(driver.glue)},
           {"detectLeaks", driver.checksLeaks ? 1 : 0},

@@ -83,6 +83,13 @@ for perturb in {{perturbations}}; do
 done
 ((refusals == tries)) && cat "$work/log" && finish 0 "the bug is gone: a pass now refuses the program"
 ((refusals)) && present "whether the passes succeed depends on the state of the heap"
+{{#linkedVersion}}
+
+# A pass that reads uninitialised memory can fail in one program and not another.
+if [[ -z ${MLIR_OPT:-}${LLVM_BIN:-} ]] && "${opt[@]}" --version | grep -qwF {{linkedVersion}}; then
+  unsure "the passes end well here, yet this is the MLIR in which bufsmith saw them fail"
+fi
+{{/linkedVersion}}
 {{#driver}}
 
 lowering=(

@@ -177,6 +177,14 @@ TEST_F(ReproducerTest, ShowsACrashThatNeedsAPerturbedHeap) {
   expectToShow("the passes crash");
 }
 
+TEST_F(ReproducerTest, DoesNotCallACrashGoneInTheMlirThatHadIt) {
+  save(out, {}, finding);
+  EXPECT_EQ(reproduce(), 2) << log;
+  finding.mlirVersion = "1.0.0";
+  save(out, {}, finding);
+  EXPECT_EQ(reproduce(), 0) << log;
+}
+
 TEST_F(ReproducerTest, ShowsAHang) {
   plant(Verdict::CompilerHang, bufferize, insertion, "exec sleep 1000");
   expectToShow("the passes hang", "TIMEOUT=3");
