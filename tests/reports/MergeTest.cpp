@@ -61,7 +61,7 @@ TEST_F(MergeCampaignsTest, CountsARunOnceAtItsFurthest) {
 }
 
 TEST_F(MergeCampaignsTest, JoinsTheCorpora) {
-  for (auto [folder, name] :
+  for (const auto &[folder, name] :
        {std::pair(left, "a"), {left, "b"}, {right, "b"}, {right, "c"}}) {
     cantFail(createFolder(folder + "/corpus"));
     cantFail(writeFile(folder + "/corpus/" + name, name));

@@ -35,7 +35,8 @@ TEST(TextTest, EscapesJUnit) {
 using HostileTextTest = FolderTest;
 
 TEST_F(HostileTextTest, IsOneWordForTheShell) {
-  for (std::string word : {hostile + "\xFF", std::string("a $b *"), {}}) {
+  for (const std::string &word :
+       {hostile + "\xFF", std::string("a $b *"), {}}) {
     ASSERT_EQ(runShell("printf '[%s]' " + quoteForShell(word)), 0);
     EXPECT_EQ(log, "[" + word + "]");
   }
