@@ -174,8 +174,8 @@ static Expected<Usage> timeLibFuzzer(const Settings &settings,
 static Expected<Usage> timeOpt(const Settings &settings, unsigned programs) {
   return getUsage(
       fuzz(settings,
-           {"--jobs=1", "--opt", optTool, "--pipeline=cse", "--programs",
-            utostr(programs)},
+           {"--jobs=1", "--opt", optTool, "--pipeline=cse", "--allow-leaks",
+            "--programs", utostr(programs)},
            [&](double elapsed) { return isOverdue(settings, elapsed); }));
 }
 

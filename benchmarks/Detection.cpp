@@ -2,10 +2,11 @@
 // planted fault.
 
 #include "benchmarks/Benchmark.h"
+#include "harness/Pipeline.h"
 #include "reports/CampaignFolder.h"
 #include "reports/Files.h"
 #include "reports/Text.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace bufsmith;
@@ -91,16 +92,35 @@ static std::vector<Place> getPlaces() {
         "drop-return-clone", "free-argument"}}};
 }
 
+/// Whether the original of `finding` is clean once `fault` is taken out.
+static Expected<bool> isCleanWithout(const Finding &finding, StringRef fault) {
+  Case original = finding.diagnosis.original;
+  Expected<PassSteps> steps = splitPipeline(original.pipeline);
+  if (!steps)
+    return steps.takeError();
+  if (!findPass(*steps, fault))
+    return false;
+  erase_if(*steps, [&](const PassStep &step) { return step.name == fault; });
+  original.pipeline = joinPipeline(*steps);
+  if (Error error = writeFile("sound.mlir", original.str()))
+    return error;
+  Expected<Measurement> check =
+      measure({bufsmithTool, "check", "sound.mlir"}, {0, 1, 3});
+  if (!check)
+    return check.takeError();
+  return check->status == 0;
+}
+
 static Error hunt(const Settings &settings, const Place &place,
                   const std::string &fault) {
   // Reduction drops the passes that a finding does not need.
-  auto needsFault = [&](const Finding &finding) {
+  auto namesFault = [&](const Finding &finding) {
     return StringRef(finding.diagnosis.reduced.pipeline).contains(fault);
   };
   auto isCaught = [&](double) {
     std::optional<Campaign> soFar =
         expectedToOptional(CampaignFolder::read(campaignFolder));
-    return soFar && findFirstHit(*soFar, needsFault);
+    return soFar && findFirstHit(*soFar, namesFault);
   };
   Expected<Fuzzed> fuzzed =
       fuzz(settings,
@@ -109,7 +129,20 @@ static Error hunt(const Settings &settings, const Place &place,
            isCaught);
   if (!fuzzed)
     return fuzzed.takeError();
-  printFirstHit(fault, *fuzzed, needsFault);
+
+  // Reduction may also make the work of an early pass a part of the program.
+  StringSet<> hits;
+  for (const auto &[id, finding] : fuzzed->campaign.findings) {
+    Expected<bool> isHit =
+        namesFault(finding) ? true : isCleanWithout(finding, fault);
+    if (!isHit)
+      return isHit.takeError();
+    if (*isHit)
+      hits.insert(id);
+  }
+  printFirstHit(fault, *fuzzed, [&](const Finding &finding) {
+    return hits.contains(finding.id);
+  });
   return Error::success();
 }
 
