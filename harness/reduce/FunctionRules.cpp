@@ -147,17 +147,29 @@ static bool dropBlockArgument(BlockArgument argument, Draft &draft) {
   return true;
 }
 
-/// Makes the branch always take `edge`, and joins the two blocks if it can.
 static void followEdge(BranchOpInterface branch, unsigned edge) {
-  IRRewriter rewriter(branch);
-  Block *block = branch->getBlock(), *target = branch->getSuccessor(edge);
-  auto jump = rewriter.replaceOpWithNewOp<cf::BranchOp>(
-      branch, target, branch.getSuccessorOperands(edge).getForwardedOperands());
-  if (target != block && target->getSinglePredecessor()) {
-    SmallVector<Value> operands = jump.getDestOperands();
-    jump.erase();
-    rewriter.mergeBlocks(target, block, operands);
-  }
+  IRRewriter(branch).replaceOpWithNewOp<cf::BranchOp>(
+      branch, branch->getSuccessor(edge),
+      branch.getSuccessorOperands(edge).getForwardedOperands());
+}
+
+/// Joins the blocks on both sides of `jump`, if nothing else leads there.
+static bool joinNext(cf::BranchOp jump) {
+  Block *block = jump->getBlock(), *target = jump.getDest();
+  if (target == block || !target->getSinglePredecessor())
+    return false;
+  IRRewriter rewriter(jump.getContext());
+  SmallVector<Value> operands = jump.getDestOperands();
+  jump.erase();
+  rewriter.mergeBlocks(target, block, operands);
+  return true;
+}
+
+static void joinBlocks(Region &region) {
+  for (Block &block : region)
+    while (isa<cf::BranchOp>(block.back()) &&
+           joinNext(cast<cf::BranchOp>(block.back())))
+      ;
 }
 
 void bufsmith::simplifyBranches(Operation *op, const Specimen &, Edits &edits) {
@@ -178,10 +190,17 @@ void bufsmith::simplifyBranches(Operation *op, const Specimen &, Edits &edits) {
 
   if (!isa<BranchOpInterface>(op))
     return;
+  // The fault may need this branch, and yet not the jumps around it.
+  if (auto jump = dyn_cast<cf::BranchOp>(op))
+    edits.push_back([=](Draft &draft) { return joinNext(draft.at(jump)); });
   for (unsigned edge = 0; edge < op->getNumSuccessors(); ++edge)
-    edits.push_back([=](Draft &draft) {
-      followEdge(cast<BranchOpInterface>(draft.at(op)), edge);
-      eraseUnreachable(draft);
-      return true;
-    });
+    for (bool join : {true, false})
+      edits.push_back([=](Draft &draft) {
+        Region &region = *draft.at(op)->getParentRegion();
+        followEdge(cast<BranchOpInterface>(draft.at(op)), edge);
+        eraseUnreachable(draft);
+        if (join)
+          joinBlocks(region);
+        return true;
+      });
 }

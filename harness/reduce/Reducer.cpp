@@ -3,6 +3,7 @@
 #include "harness/reduce/Rules.h"
 #include "harness/triage/Blame.h"
 #include "harness/triage/Cause.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -43,8 +44,9 @@ static uint64_t weigh(ModuleOp module) {
     weight += op->hasTrait<OpTrait::ConstantLike>() ? 30
               : isa<linalg::FillOp>(op)             ? 80
               : isPlainOp(op)                       ? 40
-              : isa<scf::IfOp, scf::ForOp>(op)      ? tellingWeight
-                                                    : 2 * tellingWeight;
+              : isa<scf::IfOp, scf::ForOp, cf::BranchOp>(op)
+                  ? tellingWeight
+                  : 2 * tellingWeight;
     weight += llvm::range_size(op->getDiscardableAttrs());
     for (Type type : op->getResultTypes())
       weight += 4 + weighType(type);

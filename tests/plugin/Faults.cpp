@@ -1,6 +1,6 @@
 // A pass plugin of planted faults, which measure what bufsmith detects. Each
-// pass breaks one place in a program and leaves valid IR; a program with no
-// such place stays as it is.
+// pass breaks one place in a program; a program with no such place stays as it
+// is.
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
@@ -206,6 +206,25 @@ static void freeArgument(func::ReturnOp ret, Strikes &strikes) {
       });
 }
 
+//===----------------------------------------------------------------------===//
+// In the compiler itself, on any IR
+//===----------------------------------------------------------------------===//
+
+static void crash(func::FuncOp, Strikes &strikes) {
+  strikes.push_back([](ImplicitLocOpBuilder &) { std::abort(); });
+}
+
+static void hang(func::FuncOp, Strikes &strikes) {
+  strikes.push_back([](ImplicitLocOpBuilder &) {
+    for (volatile bool forever = true; forever;)
+      ;
+  });
+}
+
+static void breakIr(func::ReturnOp exit, Strikes &strikes) {
+  strikes.push_back([=](ImplicitLocOpBuilder &) { exit->erase(); });
+}
+
 namespace {
 struct Fault {
   template <typename Op>
@@ -280,7 +299,10 @@ static void registerFaults() {
            {"fault-drop-return-clone", "Return a buffer instead of its clone",
             dropReturnClone},
            {"fault-free-argument", "Free an argument in the callee",
-            freeArgument}})
+            freeArgument},
+           {"fault-crash", "Abort", crash},
+           {"fault-hang", "Never end", hang},
+           {"fault-break-ir", "Drop a terminator", breakIr}})
     registerPass([fault] { return std::make_unique<FaultPass>(fault); });
 }
 

@@ -1,0 +1,226 @@
+// `bufsmith check` on cases, on real files and on bad input.
+
+#include "tests/commands/Cases.h"
+#include "tests/commands/Shell.h"
+
+using namespace bufsmith;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+namespace {
+class CheckTest : public CommandTest {
+protected:
+  /// Gives the status, then "function verdict pass" for each entry.
+  std::string check(const std::string &text, const std::string &flags = "") {
+    write("case.mlir", text);
+    last = run("bufsmith check --json case.mlir " + flags + " >out.json; echo $?\n" +
+               R"(jq -r '"\(.function) \(.verdict) \(.pass)"' out.json)");
+    return last.out;
+  }
+
+  Result last;
+};
+} // namespace
+
+TEST_F(CheckTest, BlamesThePassThatPlantedAFaultOnEachEngine) {
+  std::string all = bufferize + ",buffer-deallocation-pipeline";
+  for (std::string engine : {"interp", "jit", "both"}) {
+    auto under = [&](const std::string &pipeline) {
+      return check(writeThenRead, withPlugin + "--engine " + engine +
+                                      " --pipeline '" + pipeline + ",cse'");
+    };
+    EXPECT_EQ(under(all), "0\nmain clean \n");
+    EXPECT_EQ(under(all + ",fault-drop-free"),
+              "1\nmain leak fault-drop-free\n");
+    EXPECT_EQ(under(all + ",fault-double-free"),
+              "1\nmain double-free fault-double-free\n");
+    EXPECT_EQ(
+        under(bufferize + ",fault-write-in-place,buffer-deallocation-pipeline"),
+        "1\nmain wrong-result fault-write-in-place\n");
+  }
+}
+
+TEST_F(CheckTest, PrintsThePipelineTheInputAndBothValues) {
+  write("case.mlir",
+        "// PIPELINE: " + bufferize + ",fault-write-in-place" + writeThenRead);
+  EXPECT_THAT(
+      run("bufsmith check case.mlir" + withPlugin).out,
+      AllOf(HasSubstr("result 1: the value is 9, expected 2"),
+            HasSubstr("pipeline: " + bufferize),
+            HasSubstr("input: dense<[1, 2]> : tensor<2xi32>, 9 : i32")));
+}
+
+TEST_F(CheckTest, ALeakIsAFindingUnlessItIsAllowed) {
+  std::string leaking = "// PIPELINE: " + bufferize + writeThenRead;
+  EXPECT_EQ(check(leaking), "1\nmain leak one-shot-bufferize\n");
+  EXPECT_EQ(check(leaking, "--allow-leaks"), "0\nmain clean \n");
+  EXPECT_EQ(check("// LEAKS: allowed\n" + leaking), "0\nmain clean \n");
+}
+
+TEST_F(CheckTest, NeverCallsCleanWhatItDidNotCompare) {
+  EXPECT_EQ(check(R"(func.func @main() -> tensor<2xi32> {
+                       %e = tensor.empty() : tensor<2xi32>
+                       return %e : tensor<2xi32> })"),
+            "3\nmain undefined \n");
+  EXPECT_EQ(check("// INPUT: dense<1> : tensor<2xi32>, 9 : i32, 2 : index" +
+                  writeThenRead),
+            "3\nmain undefined \n");
+  EXPECT_EQ(check(R"(func.func private @system(i32) -> i32
+                     func.func @main(%x: i32) -> i32 {
+                       %r = call @system(%x) : (i32) -> i32
+                       return %r : i32 })"),
+            "3\nmain unsupported \n");
+  EXPECT_EQ(check(R"(func.func @main() -> i32 {
+                       %r = llvm.mlir.constant(1 : i32) : i32
+                       return %r : i32 })"),
+            "3\nmain unsupported \n");
+  EXPECT_EQ(check(R"(func.func @main(%m: memref<2xi32>) -> tensor<2xi32> {
+                       %t = bufferization.to_tensor %m : memref<2xi32> to tensor<2xi32>
+                       return %t : tensor<2xi32> })"),
+            "0\nmain refused one-shot-bufferize\n");
+}
+
+TEST_F(CheckTest, ABrokenPromiseOfTheSourceIsNoFinding) {
+  EXPECT_EQ(check(R"(func.func @main() {
+      %m = memref.alloc() : memref<2xi32>
+      memref.dealloc %m {bufferization.manual_deallocation} : memref<2xi32>
+      return })"),
+            "3\nmain undefined \n");
+  EXPECT_EQ(check(R"(func.func @main() {
+      %m = memref.alloc() {bufferization.manual_deallocation} : memref<2xi32>
+      return })"),
+            "3\nmain undefined \n");
+  // The first thread reads what the second writes.
+  check(R"(func.func @main(%t: tensor<2xi32>) -> tensor<2xi32> {
+      %r = scf.forall (%i) in (2) shared_outs(%s = %t) -> tensor<2xi32> {
+        %j = affine.apply affine_map<(i) -> (1 - i)>(%i)
+        %other = tensor.extract_slice %s[%j] [1] [1] : tensor<2xi32> to tensor<1xi32>
+        scf.forall.in_parallel {
+          tensor.parallel_insert_slice %other into %s[%i] [1] [1] : tensor<1xi32> into tensor<2xi32>
+        }
+      }
+      return %r : tensor<2xi32> })");
+  EXPECT_EQ(last.out, "3\nmain undefined \n");
+}
+
+TEST_F(CheckTest, SendsAnOpThatTheInterpreterLacksToTheJit) {
+  std::string text =
+      R"(func.func @main(%t: tensor<2xi32>, %x: f32, %i: index) -> (i32, i32, tensor<2xi32>) {
+      %c = complex.create %x, %x : complex<f32>
+      %re = complex.re %c : complex<f32>
+      %v = arith.fptosi %re : f32 to i32
+      %w = tensor.insert %v into %t[%i] : tensor<2xi32>
+      %new = tensor.extract %w[%i] : tensor<2xi32>
+      %old = tensor.extract %t[%i] : tensor<2xi32>
+      %junk = tensor.empty() : tensor<2xi32>
+      return %new, %old, %junk : i32, i32, tensor<2xi32> }
+      // INPUT: dense<[1, 2]> : tensor<2xi32>, 9.0 : f32, 1 : index)";
+  EXPECT_EQ(check(text), "0\nmain clean \n");
+  EXPECT_THAT(read("out.json"), HasSubstr("the JIT and the reference alone"));
+  EXPECT_EQ(check(text, withPlugin + "--pipeline '" + bufferize +
+                            ",fault-write-in-place'"),
+            "1\nmain wrong-result fault-write-in-place\n");
+  EXPECT_EQ(check(text, "--engine interp"), "3\nmain unsupported \n");
+}
+
+TEST_F(CheckTest, FollowsResultsThroughAChangedSignature) {
+  std::string text =
+      R"(func.func private @f(%t: tensor<2xi32>, %v: i32) -> (tensor<2xi32>, i32, tensor<2xi32>) {
+      %c0 = arith.constant 0 : index
+      %w = tensor.insert %v into %t[%c0] : tensor<2xi32>
+      %s = tensor.splat %v : tensor<2xi32>
+      return %w, %v, %s : tensor<2xi32>, i32, tensor<2xi32> })";
+  for (std::string tail :
+       {"buffer-deallocation-pipeline{private-function-dynamic-ownership}",
+        "buffer-results-to-out-params,buffer-deallocation-pipeline",
+        "drop-equivalent-buffer-results,buffer-results-to-out-params,"
+        "buffer-deallocation-pipeline"})
+    EXPECT_EQ(check(text, "--pipeline '" + bufferize + "," + tail + "'"),
+              "0\nf clean \n")
+        << tail << read("out.json");
+}
+
+TEST_F(CheckTest, JudgesEachEntryOfEachChunkAndGoesOnPastABadOne) {
+  EXPECT_EQ(check(R"(// RUN: touch ran
+      func.func @helper(%t: tensor<?xf32>) -> tensor<?xf32> {
+        %s = arith.addf %t, %t : tensor<?xf32>
+        return %s : tensor<?xf32> }
+      func.func @a(%t: tensor<?xf32>) -> tensor<?xf32> {
+        %r = call @helper(%t) : (tensor<?xf32>) -> tensor<?xf32>
+        return %r : tensor<?xf32> }
+      func.func @b(%m: memref<?xi8>) -> memref<?xi8> { return %m : memref<?xi8> }
+      module attributes {transform.with_named_sequence} {
+        transform.named_sequence @__transform_main(%root: !transform.any_op) { transform.yield } }
+      // -----
+      func.func @broken( {
+      // -----
+      func.func @c(%x: i32) { vector.print %x : i32
+        return })"),
+            "2\na clean \nb clean \nc clean \n");
+  EXPECT_THAT(last.err, HasSubstr("case.mlir:12:"));
+  EXPECT_NE(run("test -e ran").status, 0);
+}
+
+TEST_F(CheckTest, ReadsFoldersStandardInputAndBytecode) {
+  write("folder/sub/a.mlir", writeThenRead);
+  Result result = run(R"(set -e
+      mlir-opt folder/sub/a.mlir --emit-bytecode -o folder/b.mlirbc
+      bufsmith check folder - <folder/sub/a.mlir)");
+  EXPECT_EQ(result.out,
+            "folder/b.mlirbc: @main: clean\n"
+            "folder/sub/a.mlir: @main: clean\n<stdin>: @main: clean\n");
+}
+
+TEST_F(CheckTest, NamesTheCauseOfBadInput) {
+  auto expectError = [&](const std::string &text, const std::string &flags,
+                         const std::string &cause) {
+    EXPECT_EQ(check(text, flags), "2\n") << cause;
+    EXPECT_THAT(last.err, HasSubstr(cause));
+  };
+  expectError(std::string("\x7F"
+                          "ELF\0\x01\xFF",
+                          7),
+              "", "case.mlir:1:");
+  expectError("func.func @main(", "", "case.mlir:1:");
+  expectError(writeThenRead, "--pipeline no-such-pass", "no-such-pass");
+  expectError("// PIPELINE: cse{nope}" + writeThenRead, "", "nope");
+  expectError("// INPUT: 1 : index" + writeThenRead, "",
+              "has 1 values, but @main takes 3");
+  expectError("// INPUT: <" + writeThenRead, "", "not a list of attributes");
+  expectError(std::string(100'000, '['), "", "nest more than 1000 deep");
+  expectError(writeThenRead, "--engine warp", "warp");
+  EXPECT_EQ(run("bufsmith check missing.mlir").status, 2);
+  EXPECT_EQ(check(""), "3\n unsupported \n");
+}
+
+TEST_F(CheckTest, GivesUpOnEndlessAndHugePrograms) {
+  for (const char *text :
+       {"func.func @main() { cf.br ^a\n^a: cf.br ^a }",
+        "func.func @main() { call @main() : () -> ()\nreturn }",
+        R"(func.func @main(%x: i8) -> tensor<1000000x1000000xi8> {
+             %t = tensor.splat %x : tensor<1000000x1000000xi8>
+             return %t : tensor<1000000x1000000xi8> })"}) {
+    EXPECT_EQ(check(text, "--pipeline cse"), "3\nmain unsupported \n");
+    EXPECT_THAT(read("out.json"), HasSubstr("limit"));
+  }
+}
+
+TEST_F(CheckTest, ACrashOrAHangIsAVerdictAndTheNextCaseStillRuns) {
+  write("next.mlir", "// PIPELINE: cse" + writeThenRead);
+  for (auto [pass, verdict] : {std::pair("fault-crash", "compiler-crash"),
+                               std::pair("fault-hang", "compiler-hang"),
+                               std::pair("fault-break-ir", "invalid-ir")})
+    EXPECT_EQ(
+        check(std::string("// PIPELINE: cse,") + pass + ",cse" + writeThenRead,
+              withPlugin + "--pass-timeout 0.3 next.mlir"),
+        std::string("1\nmain ") + verdict + " " + pass + "\nmain clean \n");
+}
+
+TEST_F(CheckTest, HelpShowsOnlyOurOptions) {
+  EXPECT_THAT(run("bufsmith --help; bufsmith check --help").out,
+              AllOf(HasSubstr("reduce"), HasSubstr("--pipeline"),
+                    Not(HasSubstr("x86")), Not(HasSubstr("--stats"))));
+  EXPECT_THAT(run("bufsmith --version").out, HasSubstr("MLIR 22."));
+  EXPECT_EQ(run("bufsmith").status, 2);
+}

@@ -1,0 +1,94 @@
+// `bufsmith reduce`, and the causes that it gives.
+
+#include "tests/commands/Cases.h"
+#include "tests/commands/Shell.h"
+
+using namespace bufsmith;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+namespace {
+class ReduceTest : public CommandTest {
+protected:
+  /// Writes a generated program of about `size` ops that is clean but for
+  /// `fault`.
+  void generateFailing(const std::string &fault, unsigned size) {
+    Result result =
+        run("pipeline='" + bufferize +
+            ",buffer-deallocation-pipeline'\n"
+            "fault=" +
+            fault + " size=" + std::to_string(size) +
+            " flags='--engine interp'\\ \"" + withPlugin + "\"" + R"sh(
+      for seed in $(seq 200); do
+        bufsmith gen --seed $seed --size $size | grep -v '^// \(PIPELINE\|LEAKS\)' >body
+        { echo "// PIPELINE: $pipeline,$fault,cse"; cat body; } >large.mlir
+        bufsmith check $flags large.mlir | grep -qF "($fault)" && exit
+      done; exit 1)sh");
+    ASSERT_EQ(result.status, 0) << result.err;
+  }
+};
+} // namespace
+
+TEST_F(ReduceTest, ShrinksALargeProgramAndKeepsItsFault) {
+  generateFailing("fault-double-free", 200);
+  std::string before = read("large.mlir");
+  Result result = run("bufsmith reduce large.mlir -o small.mlir" + withPlugin);
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_EQ(read("large.mlir"), before);
+  EXPECT_THAT(read("small.mlir"), AllOf(HasSubstr("fault-double-free\n"),
+                                        Not(HasSubstr("one-shot-bufferize"))));
+  EXPECT_LE(std::stoi(run("grep -vc ^// small.mlir").out), 8)
+      << read("small.mlir");
+  EXPECT_THAT(run("bufsmith check small.mlir" + withPlugin).out,
+              HasSubstr("double-free (fault-double-free)"));
+}
+
+TEST_F(ReduceTest, CopesWithACrash) {
+  generateFailing("fault-crash", 60);
+  Result result = run("bufsmith reduce large.mlir" + withPlugin);
+  EXPECT_THAT(result.out, AllOf(HasSubstr("// PIPELINE: fault-crash\n"),
+                                HasSubstr("func.func @main() {\n  return\n}")));
+}
+
+TEST_F(ReduceTest, NamesTheWriteAndTheReadOfAnAliasThatTheAnalysisMisses) {
+  Result result =
+      run("bufsmith reduce $SOURCE/corpus/known/index_switch_alias.mlir");
+  EXPECT_THAT(result.err, AllOf(HasSubstr("Operand 1 of tensor.insert"),
+                                HasSubstr("went in place")));
+}
+
+TEST_F(ReduceTest, KeepsItsBestCaseWhenInterrupted) {
+  generateFailing("fault-double-free", 200);
+  Result result =
+      run("set -m; bufsmith reduce large.mlir -o best.mlir" + withPlugin + R"(&
+      until [ -e best.mlir ]; do sleep 0.01; done
+      kill -INT $! 2>/dev/null; wait $! && bufsmith check best.mlir)" +
+          withPlugin);
+  EXPECT_THAT(result.out, HasSubstr("double-free (fault-double-free)"))
+      << result.err;
+}
+
+TEST_F(ReduceTest, RefusesToOverwriteItsInputOrToReduceACleanCase) {
+  write("case.mlir", writeThenRead);
+  Result result =
+      run("ln -s case.mlir link.mlir; bufsmith reduce case.mlir -o link.mlir");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_EQ(read("case.mlir"), writeThenRead);
+  result = run("bufsmith reduce case.mlir");
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, HasSubstr("@main is clean"));
+}
+
+// A change to the reducer or to the causes must not turn known bugs into new
+// ones, nor make two of them one.
+TEST_F(ReduceTest, EachKnownCaseHasACauseThatItAloneLists) {
+  Result result = run(R"sh(cd $SOURCE/corpus/known
+    grep -h '^// CAUSE' *.mlir | sort | uniq -d
+    for file in $(grep -L '^// EXPECT:.*clean' *.mlir); do
+      cause=$(bufsmith reduce --engine interp $file 2>/dev/null | grep '^// CAUSE')
+      [ -n "$cause" ] && grep -qxF "$cause" $file || echo "$file: $cause"
+    done; ls *.mlir | wc -l >&2)sh");
+  EXPECT_EQ(result.out, "");
+  EXPECT_GE(std::stoi(result.err), 20);
+}
