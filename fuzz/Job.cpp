@@ -11,7 +11,7 @@ static constexpr uint64_t programsPerAdaptation = 100;
 static constexpr uint64_t programsPerContext = 5000;
 static constexpr uint64_t feedbackPeriod = 7;
 static constexpr size_t maxQueued = 200;
-static constexpr double maxReductionSeconds = 10, maxToolReductionSeconds = 60;
+static constexpr double maxReductionSeconds = 5, maxToolReductionSeconds = 60;
 
 Job::Job(const JobOptions &options, Observer observer)
     : options(options), observer(std::move(observer)),
@@ -116,25 +116,27 @@ void Job::triageOne(const Queued &queued) {
                                            ? maxReductionSeconds
                                            : maxToolReductionSeconds);
   bool cutShort = false;
-  std::optional<Diagnosis> diagnosis =
-      findSharedCause(*judge, *linkedJudge, queued.hit.program,
-                      queued.hit.outcome, [&](const Case &, unsigned) {
-                        book("triage", /*byWorkerStage=*/false);
-                        cutShort =
-                            !observer.onProgress() ||
-                            (options.adaptive && getCpuSeconds() > deadline);
-                        return !cutShort;
-                      });
+  std::optional<Diagnosis> diagnosis = findSharedCause(
+      *judge, *linkedJudge, queued.hit.program, queued.hit.outcome,
+      [&](const Case &, unsigned) {
+        book("triage", /*byWorkerStage=*/false);
+        cutShort =
+            !observer.onProgress() ||
+            (options.adaptive && getCpuSeconds() > start + maxReductionSeconds);
+        return !cutShort;
+      });
+  book("triage", /*byWorkerStage=*/false);
+  double seconds = getCpuSeconds() - start;
   // Half a reduction would give a cause that no other hit shares.
   if (cutShort || !diagnosis) {
-    novelty.learn(queued.hit, queued.sketch, "");
+    novelty.learn(queued.hit, queued.sketch, "", seconds);
     tally.untriaged -= !cutShort;
     tally.unconfirmed += !cutShort;
     return;
   }
 
   std::string id = options.known.getId(diagnosis->cause);
-  novelty.learn(queued.hit, queued.sketch, id);
+  novelty.learn(queued.hit, queued.sketch, id, seconds);
   std::string text = diagnosis->reduced.str();
   if (std::string &best = bestCases[id];
       best.empty() || isBetterCase(text, best)) {

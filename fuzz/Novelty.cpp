@@ -5,6 +5,12 @@
 using namespace bufsmith;
 using namespace llvm;
 
+/// Equal for crashes at one place.
+static std::string getCrashPlace(const Outcome &outcome) {
+  std::string place = describeCrashPlace(outcome);
+  return place.empty() ? std::to_string(outcome.crashSite) : place;
+}
+
 Novelty::Sketch Novelty::sketch(const Hit &hit) {
   const Outcome &outcome = hit.outcome;
   Sketch sketch{.symptom = toString(outcome.verdict).str() + outcome.pass +
@@ -26,31 +32,35 @@ double Novelty::getFamiliarity(const Sketch &hit) const {
   if (known == patterns.end())
     return familiarity;
 
-  unsigned triaged = 0, explaining = 0;
+  double seconds = 0;
+  unsigned explaining = 0;
   for (const auto &[id, pattern] : known->second) {
-    triaged += pattern.count;
+    seconds += pattern.seconds;
     if (!pattern.features.test(hit.features))
       explaining += pattern.count;
   }
-  // A symptom that keeps yielding new causes stays worth a look.
-  double repeats = static_cast<double>(triaged) / known->second.size();
+  // A symptom stays worth a look while it yields new causes cheaply.
+  constexpr double usualSeconds = 0.1;
+  double repeats = seconds / usualSeconds / known->second.size();
   return familiarity + std::log2(1 + repeats) + std::log2(1.0 + explaining);
 }
 
-void Novelty::learn(const Hit &hit, const Sketch &sketch, StringRef id) {
+void Novelty::learn(const Hit &hit, const Sketch &sketch, StringRef id,
+                    double seconds) {
   Pattern &pattern = patterns[sketch.symptom][id];
   if (pattern.count++ == 0)
     pattern.features = sketch.features;
   pattern.features &= sketch.features;
+  pattern.seconds += seconds;
   if (hit.outcome.crashSite && !id.empty())
-    ++idsByCrashSite[hit.outcome.crashSite][id];
+    ++idsByCrashPlace[getCrashPlace(hit.outcome)][id];
 }
 
 std::optional<std::string> Novelty::recognize(const Hit &hit) const {
-  constexpr unsigned enoughReductions = 3;
-  auto ids = idsByCrashSite.find(hit.outcome.crashSite);
-  if (ids == idsByCrashSite.end() || ids->second.size() != 1 ||
-      ids->second.begin()->second < enoughReductions)
+  constexpr unsigned enoughReductions = 2;
+  auto ids = idsByCrashPlace.find(getCrashPlace(hit.outcome));
+  if (!hit.outcome.crashSite || ids == idsByCrashPlace.end() ||
+      ids->second.size() != 1 || ids->second.begin()->second < enoughReductions)
     return std::nullopt;
   return ids->second.begin()->first().str();
 }

@@ -24,8 +24,9 @@ public:
   /// Lower for a hit that should be triaged sooner.
   double getFamiliarity(const Sketch &hit) const;
 
-  /// `id` is empty if the hit came to nothing.
-  void learn(const Hit &hit, const Sketch &sketch, llvm::StringRef id);
+  /// Triage took `seconds`; `id` is empty if the hit came to nothing.
+  void learn(const Hit &hit, const Sketch &sketch, llvm::StringRef id,
+             double seconds);
 
   /// The ID of a crash at a place where all earlier ones had that ID.
   std::optional<std::string> recognize(const Hit &hit) const;
@@ -34,12 +35,13 @@ private:
   struct Pattern {
     llvm::BitVector features;
     unsigned count = 0;
+    double seconds = 0;
   };
 
   llvm::StringMap<unsigned> featureNumbers;
   /// By symptom, and then by finding ID.
   llvm::StringMap<llvm::StringMap<Pattern>> patterns;
-  llvm::DenseMap<uint64_t, llvm::StringMap<unsigned>> idsByCrashSite;
+  llvm::StringMap<llvm::StringMap<unsigned>> idsByCrashPlace;
 };
 
 } // namespace bufsmith

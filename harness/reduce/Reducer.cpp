@@ -44,9 +44,9 @@ static uint64_t weigh(ModuleOp module) {
     weight += op->hasTrait<OpTrait::ConstantLike>() ? 30
               : isa<linalg::FillOp>(op)             ? 80
               : isPlainOp(op)                       ? 40
-              : isa<scf::IfOp, scf::ForOp, cf::BranchOp>(op)
-                  ? tellingWeight
-                  : 2 * tellingWeight;
+              : isa<cf::BranchOp>(op)               ? tellingWeight * 2 / 3
+              : isa<scf::IfOp, scf::ForOp>(op)      ? tellingWeight
+                                                    : 2 * tellingWeight;
     weight += llvm::range_size(op->getDiscardableAttrs());
     for (Type type : op->getResultTypes())
       weight += 4 + weighType(type);

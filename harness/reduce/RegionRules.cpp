@@ -1,6 +1,7 @@
 // Reduction rules for ops with regions.
 
 #include "harness/reduce/Rules.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/PatternMatch.h"
@@ -88,6 +89,26 @@ static bool hoist(Operation *op, ArrayRef<Block *> blocks, Draft &draft) {
   return removeWithLiterals(op, draft);
 }
 
+/// Makes the blocks of `op` blocks of the function around it.
+static bool hoistBlocks(scf::ExecuteRegionOp op) {
+  IRRewriter rewriter(op);
+  Block *before = op->getBlock(), *after = before->splitBlock(op);
+  for (Value result : op.getResults())
+    result.replaceAllUsesWith(
+        after->addArgument(result.getType(), op.getLoc()));
+  for (auto yield :
+       llvm::make_early_inc_range(op.getRegion().getOps<scf::YieldOp>())) {
+    rewriter.setInsertionPoint(yield);
+    rewriter.replaceOpWithNewOp<cf::BranchOp>(yield, after,
+                                              yield.getOperands());
+  }
+  rewriter.setInsertionPointToEnd(before);
+  cf::BranchOp::create(rewriter, op.getLoc(), &op.getRegion().front());
+  rewriter.inlineRegionBefore(op.getRegion(), after);
+  op.erase();
+  return true;
+}
+
 void bufsmith::hoistRegions(Operation *op, const Specimen &, Edits &edits) {
   if (!op->getParentOfType<func::FuncOp>() ||
       op->hasTrait<OpTrait::IsTerminator>())
@@ -103,6 +124,10 @@ void bufsmith::hoistRegions(Operation *op, const Specimen &, Edits &edits) {
         return (!lastTrip || block->getNumArguments() > 0) &&
                hoist(op, block, draft);
       });
+  if (auto wrapper = dyn_cast<scf::ExecuteRegionOp>(op);
+      wrapper && blocks.empty())
+    edits.push_back(
+        [=](Draft &draft) { return hoistBlocks(draft.at(wrapper)); });
   if (isa<scf::WhileOp>(op))
     edits.push_back([=](Draft &draft) { return hoist(op, blocks, draft); });
 }

@@ -242,17 +242,21 @@ static std::set<std::string> findTellingOps(ModuleOp module,
   return ops;
 }
 
-std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
+std::string bufsmith::describeCrashPlace(const Outcome &outcome) {
   // These passes dispatch to each op's own code, whose frames have no names.
-  // In the others the place of a crash says more than the ops that led there,
-  // which are hard to reduce when the crash depends on the state of the heap.
   bool dispatches = outcome.pass == bufferizePass ||
                     outcome.pass == referencePass ||
                     outcome.pass == "canonicalize";
   std::string symptom = getSymptom(outcome);
-  if (outcome.verdict == Verdict::CompilerCrash && !symptom.empty() &&
-      (!dispatches || StringRef(outcome.detail).contains(assertionMarker)))
-    return outcome.pass + ": crash in " + symptom;
+  if (outcome.verdict != Verdict::CompilerCrash || symptom.empty() ||
+      (dispatches && !StringRef(outcome.detail).contains(assertionMarker)))
+    return "";
+  return outcome.pass + ": crash in " + symptom;
+}
+
+std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
+  if (std::string place = describeCrashPlace(outcome); !place.empty())
+    return place;
 
   std::set<std::string> options;
   addTellingOptions(
@@ -260,9 +264,10 @@ std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
   std::string cause = outcome.pass;
   if (!options.empty())
     cause += "{" + llvm::join(options, " ") + "}";
-  cause += (": " + (symptom == lostData ? StringRef(lostData)
-                                        : getFamily(outcome.verdict)))
-               .str();
+  cause +=
+      (": " + (getSymptom(outcome) == lostData ? StringRef(lostData)
+                                               : getFamily(outcome.verdict)))
+          .str();
   if (auto ops = findTellingOps(module, outcome); !ops.empty())
     cause += " with " + llvm::join(ops, ", ");
   for (StringRef trait : findTraits(module))
