@@ -112,19 +112,20 @@ bool bufsmith::isBetterCase(StringRef a, StringRef b) {
 }
 
 void Job::triageOne(const Queued &queued) {
-  double deadline = getCpuSeconds() + (options.judge.optTool.empty()
-                                           ? maxReductionSeconds
-                                           : maxToolReductionSeconds);
+  double start = getCpuSeconds();
+  double deadline =
+      start + (options.judge.optTool.empty() ? maxReductionSeconds
+                                             : maxToolReductionSeconds);
   bool cutShort = false;
-  std::optional<Diagnosis> diagnosis = findSharedCause(
-      *judge, *linkedJudge, queued.hit.program, queued.hit.outcome,
-      [&](const Case &, unsigned) {
-        book("triage", /*byWorkerStage=*/false);
-        cutShort =
-            !observer.onProgress() ||
-            (options.adaptive && getCpuSeconds() > start + maxReductionSeconds);
-        return !cutShort;
-      });
+  std::optional<Diagnosis> diagnosis =
+      findSharedCause(*judge, *linkedJudge, queued.hit.program,
+                      queued.hit.outcome, [&](const Case &, unsigned) {
+                        book("triage", /*byWorkerStage=*/false);
+                        cutShort =
+                            !observer.onProgress() ||
+                            (options.adaptive && getCpuSeconds() > deadline);
+                        return !cutShort;
+                      });
   book("triage", /*byWorkerStage=*/false);
   double seconds = getCpuSeconds() - start;
   // Half a reduction would give a cause that no other hit shares.

@@ -179,6 +179,25 @@ std::string bufsmith::joinPipeline(ArrayRef<PassStep> steps) {
               ",");
 }
 
+const PassStep *bufsmith::findDeallocation(ArrayRef<PassStep> steps) {
+  const auto *found = find_if(steps, [](const PassStep &step) {
+    return StringRef(step.name).contains("dealloc");
+  });
+  return found == steps.end() ? nullptr : found;
+}
+
+bool bufsmith::isStockPass(const PassStep &step) {
+  return is_contained<StringRef>(
+      {"canonicalize", "cse", "convert-elementwise-to-linalg",
+       "eliminate-empty-tensors", "empty-tensor-to-alloc-tensor", bufferizePass,
+       "buffer-hoisting", "buffer-loop-hoisting",
+       "drop-equivalent-buffer-results", "buffer-results-to-out-params",
+       "promote-buffers-to-stack", "expand-realloc", ownershipPass,
+       "buffer-deallocation-simplification",
+       "bufferization-lower-deallocations", "optimize-allocation-liveness"},
+      step.name);
+}
+
 const PassStep *bufsmith::findPass(ArrayRef<PassStep> steps, StringRef name) {
   const auto *found =
       find_if(steps, [&](const PassStep &step) { return step.name == name; });

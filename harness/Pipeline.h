@@ -46,6 +46,12 @@ std::string joinPipeline(llvm::ArrayRef<PassStep> steps);
 /// Fails with MLIR's own message unless the linked MLIR can run `pipeline`.
 llvm::Error checkPipeline(llvm::StringRef pipeline);
 
+/// The first step that by its name is meant to free buffers, or null.
+const PassStep *findDeallocation(llvm::ArrayRef<PassStep> steps);
+
+/// Whether `step` is one of MLIR's passes for bufferization and its clean-ups.
+bool isStockPass(const PassStep &step);
+
 /// The first step that runs the pass `name`, or null.
 const PassStep *findPass(llvm::ArrayRef<PassStep> steps, llvm::StringRef name);
 

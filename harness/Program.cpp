@@ -179,17 +179,20 @@ std::string bufsmith::printInput(const Input &input) {
 }
 
 std::string bufsmith::printProgram(ModuleOp module,
-                                   std::vector<unsigned> *origins) {
+                                   std::vector<unsigned> *origins,
+                                   bool isValid) {
   std::string text;
   llvm::raw_string_ostream os(text);
   AsmState::LocationMap positions;
-  AsmState state(module, OpPrintingFlags().assumeVerified().useLocalScope(),
+  OpPrintingFlags flags =
+      OpPrintingFlags().assumeVerified().printGenericOpForm(!isValid);
+  AsmState state(module, OpPrintingFlags(flags).useLocalScope(),
                  origins ? &positions : nullptr);
   module->print(os, state);
   if (StringRef(text).contains("dense_resource<")) {
     // Resources are printed only at the top level.
     text.clear();
-    module.print(os, OpPrintingFlags().assumeVerified());
+    module.print(os, flags);
     return text;
   }
 

@@ -32,10 +32,11 @@ llvm::Expected<Input> parseInput(llvm::StringRef line,
 std::string printInput(llvm::ArrayRef<mlir::Attribute> arguments);
 std::string printInput(const Input &input);
 
-/// The text of `module`, which must be valid, as it goes in a case file.
+/// The text of `module` as it goes in a case file.
 /// `origins` gets, for each line, the `getLine` of the op that starts there.
 std::string printProgram(mlir::ModuleOp module,
-                         std::vector<unsigned> *origins = nullptr);
+                         std::vector<unsigned> *origins = nullptr,
+                         bool isValid = true);
 
 /// The ops inside `module`, functions and terminators included.
 unsigned countOps(mlir::ModuleOp module);

@@ -86,7 +86,7 @@ private:
   bool isSameFault(const Outcome &outcome) const;
   bool accept(Specimen &specimen, const PassSteps &passes);
   bool tryEdit(const Edit &edit, bool mustShrink = true);
-  bool tryPipeline(const PassSteps &passes) { return accept(best, passes); }
+  bool tryPipeline(const PassSteps &passes);
 
   bool establish();
   void reducePipeline();
@@ -195,12 +195,12 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
   std::optional<Outcome> outcome = run(candidate, entry);
   bool fails = outcome && isSameFault(*outcome);
   // A fault at run time may have moved to an earlier pass.
-  if (fails && outcome->pass.empty() && passes.size() > 1) {
+  bool isLeak = target.verdict == Verdict::Leak;
+  if (fails && outcome->pass.empty() && (passes.size() > 1 || isLeak)) {
     Case earlier = candidate;
-    Variant variant =
-        getPartialVariant(ArrayRef(passes).drop_back(), candidate.leaksAllowed);
-    earlier.pipeline = variant.pipeline;
-    earlier.leaksAllowed = variant.leaksAllowed;
+    earlier.pipeline = joinPipeline(ArrayRef(passes).drop_back());
+    earlier.leaksAllowed =
+        !isLeak || findDeallocation(passes) == &passes.back();
     std::optional<Outcome> before = run(earlier, entry);
     fails = before && !isFinding(before->verdict);
   }
@@ -253,6 +253,15 @@ bool Reducer::tryEdit(const Edit &edit, bool mustShrink) {
       break;
   }
   return false;
+}
+
+bool Reducer::tryPipeline(const PassSteps &passes) {
+  if (accept(best, passes))
+    return true;
+  // An option may only have forced a copy, as a later read does too.
+  Draft draft(best);
+  return thorough && draft.returnMore(/*everything=*/true) &&
+         accept(draft.copy, passes);
 }
 
 /// Sees the fault in the program as the reducer prints it. Where the compiler
@@ -308,11 +317,16 @@ void Reducer::reducePipeline() {
 }
 
 /// Goes on with the IR that the guilty pass got, in place of the passes before
-/// it. Deallocation stays a pass, since its promises are what is checked.
+/// it. Deallocation stays a pass, since its promises are what is checked, and
+/// so does a pass that is not MLIR's, since it may share the blame.
 void Reducer::bakeEarlierPasses() {
-  const PassStep *deallocation = findPass(steps, ownershipPass);
-  for (size_t count = deallocation ? deallocation - steps.data()
-                                   : steps.size() - 1;
+  for (size_t count = ArrayRef(steps)
+                          .drop_back()
+                          .take_while([](const PassStep &step) {
+                            return isStockPass(step) &&
+                                   step.name != ownershipPass;
+                          })
+                          .size();
        count > 0; --count) {
     Case before = makeCase(best, {steps.begin(), steps.begin() + count});
     before.leaksAllowed = true;

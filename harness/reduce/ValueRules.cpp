@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace bufsmith;
@@ -185,6 +186,15 @@ static Value buildWrite(Value element, Value buffer, bool last, Operation *user,
   return nullptr;
 }
 
+/// `element` as a vector, if that is what the first of `types` is.
+static Value spreadOver(TypeRange types, Value element, Operation *user) {
+  if (types.empty() || !isa<VectorType>(types.front()))
+    return element;
+  OpBuilder builder(user);
+  return vector::BroadcastOp::create(builder, user->getLoc(), types.front(),
+                                     element);
+}
+
 /// The ranked buffers that `op` uses, those that its regions capture included.
 static SmallVector<Value> getBuffersUsed(Operation *op) {
   SetVector<Value> buffers;
@@ -222,7 +232,9 @@ void bufsmith::simplifyOp(Operation *op, const Specimen &specimen,
     Type element = getElementTypeOrSelf(buffer);
     for (bool last : {false, true}) {
       edits.push_back([=](Draft &draft) {
-        return finish(draft, buildRead(buffer, last, draft.at(op), draft));
+        Value read = buildRead(buffer, last, draft.at(op), draft);
+        return finish(draft,
+                      spreadOver(op->getResultTypes(), read, draft.at(op)));
       });
       edits.push_back([=](Draft &draft) {
         Operation *copy = draft.at(op);
@@ -230,6 +242,27 @@ void bufsmith::simplifyOp(Operation *op, const Specimen &specimen,
                                         buffer, last, copy, draft));
       });
     }
+    // Shows a write that is repeated on its own result.
+    edits.push_back([=](Draft &draft) {
+      Operation *copy = draft.at(op);
+      Value old = buildRead(buffer, /*last=*/false, copy, draft);
+      OpBuilder builder(copy);
+      Value twice =
+          isa<FloatType>(element)
+              ? Value(arith::AddFOp::create(builder, op->getLoc(), old, old))
+              : Value(arith::AddIOp::create(builder, op->getLoc(), old, old));
+      return finish(draft, buildWrite(twice, buffer, false, copy, draft));
+    });
+    for (Value operand : op->getOperands())
+      if (auto lanes = dyn_cast<VectorType>(operand.getType()))
+        edits.push_back([=](Draft &draft) {
+          Operation *copy = draft.at(op);
+          OpBuilder builder(copy);
+          Value lane = vector::ExtractOp::create(
+              builder, op->getLoc(), draft.at(operand),
+              SmallVector<int64_t>(lanes.getRank(), 0));
+          return finish(draft, buildWrite(lane, buffer, false, copy, draft));
+        });
     edits.push_back([=](Draft &draft) {
       Operation *copy = draft.at(op);
       Value value = draft.makeScalar(element, marker, copy);

@@ -5,16 +5,16 @@ using namespace llvm;
 
 Variant bufsmith::getPartialVariant(ArrayRef<PassStep> steps,
                                     bool leaksAllowed) {
-  return {joinPipeline(steps), leaksAllowed || !findPass(steps, ownershipPass)};
+  return {joinPipeline(steps), leaksAllowed || !findDeallocation(steps)};
 }
 
 Outcome bufsmith::blamePass(Judge &judge, const Case &testCase,
                             const Outcome &failure) {
   PassSteps steps = cantFail(expandPipeline(failure.variant.pipeline));
-  // With no deallocation that we know, a leak is the doing of whichever pass
+  // With no deallocation, a leak is the doing of whichever pass
   // first allocates.
   bool anyLeakCounts =
-      failure.verdict == Verdict::Leak && !findPass(steps, ownershipPass);
+      failure.verdict == Verdict::Leak && !findDeallocation(steps);
 
   Trial trial{
       .program = testCase, .entry = failure.function, .impatient = true};

@@ -18,6 +18,7 @@ using namespace mlir;
 
 static constexpr StringLiteral loopSubject = "a loop yields";
 static constexpr StringLiteral calleeSubject = "a callee returns";
+static constexpr StringLiteral endlessRecursion = "endless recursion";
 static constexpr StringLiteral lostData = "lost data";
 static constexpr StringLiteral assertionMarker = "Assertion `";
 
@@ -51,6 +52,8 @@ public:
         continue;
       if (auto result = dyn_cast<OpResult>(next))
         follow(result);
+      else
+        follow(cast<BlockArgument>(next));
       if (worklist.size() == before)
         roots.insert(next);
     }
@@ -58,6 +61,14 @@ public:
   }
 
 private:
+  void follow(BlockArgument argument) {
+    for (BlockOperand &edge : argument.getOwner()->getUses())
+      if (auto branch = dyn_cast<BranchOpInterface>(edge.getOwner()))
+        if (Value passed = branch.getSuccessorOperands(
+                edge.getOperandNumber())[argument.getArgNumber()])
+          worklist.push_back(passed);
+  }
+
   void follow(OpResult result) {
     Operation *op = result.getOwner();
     unsigned position = result.getResultNumber();
@@ -170,7 +181,7 @@ std::string bufsmith::getSymptom(const Outcome &outcome) {
     return "";
   // Where the stack runs out is a matter of chance.
   if (StringRef(outcome.detail).starts_with(stackOverflow))
-    return "endless recursion";
+    return endlessRecursion.str();
   if (auto [place, assertion] =
           StringRef(outcome.detail).split(assertionMarker);
       !assertion.empty())
@@ -223,10 +234,18 @@ static bool isBystander(Operation *op, const Outcome &outcome) {
   if (op->getParentOp()->getName().getStringRef() == outcome.faultingOp &&
       !isa<func::FuncOp>(op->getParentOp()))
     return true;
-  return llvm::is_contained(outcome.lines, getLine(op->getLoc())) &&
-         llvm::any_of(op->getOperands(), [](Value operand) {
-           return operand.getDefiningOp<func::CallOp>();
-         });
+  bool usesCall = false, isInvalid = false;
+  auto function = op->getParentOfType<func::FuncOp>();
+  (function ? function.getOperation() : op)->walk([&](Operation *neighbour) {
+    if (isa<func::CallOp>(neighbour))
+      usesCall |= llvm::any_of(neighbour->getResults(), [](Value result) {
+        return isa<TensorType>(result.getType()) && !result.use_empty();
+      });
+    else
+      isInvalid |=
+          llvm::is_contained(outcome.lines, getLine(neighbour->getLoc()));
+  });
+  return usesCall && isInvalid;
 }
 
 static std::set<std::string> findTellingOps(ModuleOp module,
@@ -258,17 +277,31 @@ std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
   if (std::string place = describeCrashPlace(outcome); !place.empty())
     return place;
 
+  PassSteps steps = llvm::cantFail(expandPipeline(outcome.variant.pipeline));
   std::set<std::string> options;
-  addTellingOptions(
-      llvm::cantFail(expandPipeline(outcome.variant.pipeline)).back(), options);
+  addTellingOptions(steps.back(), options);
   std::string cause = outcome.pass;
   if (!options.empty())
     cause += "{" + llvm::join(options, " ") + "}";
+  // A pass of the user's that the fault needs may be the real culprit.
+  for (const PassStep &step : ArrayRef(steps).drop_back())
+    if (!isStockPass(step))
+      cause += " after " + step.name;
   cause +=
       (": " + (getSymptom(outcome) == lostData ? StringRef(lostData)
                                                : getFamily(outcome.verdict)))
           .str();
-  if (auto ops = findTellingOps(module, outcome); !ops.empty())
+  // A crash that comes and goes does not reduce well, so its ops say little.
+  constexpr size_t manyOps = 4;
+  std::set<std::string> ops = findTellingOps(module, outcome);
+  if (getFamily(outcome.verdict) == "crash" && ops.size() > manyOps)
+    return cause + " in " +
+           (outcome.frames.empty() || outcome.verdict == Verdict::CompilerHang
+                ? "a large program"
+                : getSymptom(outcome));
+  if (getSymptom(outcome) == endlessRecursion)
+    cause += (" in " + endlessRecursion).str();
+  else if (!ops.empty())
     cause += " with " + llvm::join(ops, ", ");
   for (StringRef trait : findTraits(module))
     // Which buffers alias has no bearing on whether their types agree.

@@ -65,7 +65,8 @@ OwnedModule LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
       if (!verifyOutput(*module, outcome)) {
         outcome.pass = steps[done - 1].name;
         if (task.keepIr)
-          llvm::raw_string_ostream(outcome.ir) << *module;
+          outcome.ir =
+              printProgram(*module, &outcome.irOrigins, /*isValid=*/false);
         return nullptr;
       }
       verified.insert(hash);
