@@ -215,7 +215,8 @@ void bufsmith::simplifyOp(Operation *op, const Specimen &specimen,
                           Edits &edits) {
   if (!isRemovable(op) || (isPlainOp(op) && !isa<linalg::FillOp>(op)))
     return;
-  constexpr int marker = 99;
+  // What it writes must differ from what an op simplified earlier writes.
+  int marker = 70 + static_cast<int>(countOps(*specimen.module) % 50);
   SmallVector<Value> buffers = getBuffersUsed(op);
   // Puts `value` in place of the first result of its type that has a use.
   auto finish = [=](Draft &draft, Value value) {

@@ -226,24 +226,22 @@ static void addTellingOptions(const PassStep &step,
   }
 }
 
-/// Whether `op` only happens to be where invalid IR shows: it uses the result
-/// of a call whose type has changed, or it sits inside the op that is invalid.
+/// Whether `op` only happens to be where invalid IR shows: inside the invalid
+/// op, or in the caller of a function whose result has changed its type.
 static bool isBystander(Operation *op, const Outcome &outcome) {
-  if (outcome.verdict != Verdict::InvalidIr || isa<func::CallOp>(op))
+  auto function = op->getParentOfType<func::FuncOp>();
+  if (outcome.verdict != Verdict::InvalidIr || isa<func::CallOp>(op) ||
+      !function || StringRef(outcome.faultingOp).starts_with("func."))
     return false;
-  if (op->getParentOp()->getName().getStringRef() == outcome.faultingOp &&
-      !isa<func::FuncOp>(op->getParentOp()))
+  if (op->getParentOp()->getName().getStringRef() == outcome.faultingOp)
     return true;
   bool usesCall = false, isInvalid = false;
-  auto function = op->getParentOfType<func::FuncOp>();
-  (function ? function.getOperation() : op)->walk([&](Operation *neighbour) {
-    if (isa<func::CallOp>(neighbour))
-      usesCall |= llvm::any_of(neighbour->getResults(), [](Value result) {
-        return isa<TensorType>(result.getType()) && !result.use_empty();
-      });
-    else
-      isInvalid |=
-          llvm::is_contained(outcome.lines, getLine(neighbour->getLoc()));
+  function.walk([&](Operation *neighbour) {
+    usesCall |=
+        isa<func::CallOp>(neighbour) && !neighbour->use_empty() &&
+        llvm::any_of(neighbour->getResultTypes(), llvm::IsaPred<TensorType>);
+    isInvalid |=
+        llvm::is_contained(outcome.lines, getLine(neighbour->getLoc()));
   });
   return usesCall && isInvalid;
 }
