@@ -5,6 +5,7 @@
 #include "generators/Calls.h"
 #include "generators/Digest.h"
 #include "generators/FormPool.h"
+#include "generators/Widening.h"
 
 using namespace bufsmith;
 using namespace mlir;
@@ -92,6 +93,8 @@ GeneratedProgram bufsmith::generateProgram(MLIRContext &context,
       b.addStatement();
     returnFromEntry(b);
   });
+
+  widenPassedTypes(b);
 
   program.inputs.resize(numInputs);
   for (auto [input, arguments] : llvm::enumerate(program.inputs))

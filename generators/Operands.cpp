@@ -11,6 +11,9 @@ using namespace bufsmith;
 using namespace mlir;
 
 static const Feature inputAsDestination("input-as-destination", {0.7, 0.3});
+static const Feature ancestorAsDestination("ancestor-as-destination",
+                                           {0.5, 0.6});
+static const Feature undefinedAlternative("undefined-alternative", {0.5, 0.6});
 static const Feature emptyDestination("empty-destination", {0.7, 0.3});
 static const Feature bodyIgnoresInputs("body-ignores-inputs", {0.2, 0.3});
 static const Feature bodyReadsTensor("body-reads-tensor", {0.06, 0.5});
@@ -22,6 +25,24 @@ Value bufsmith::buildUndefined(ProgramBuilder &b, const Form &form) {
     return tensor::EmptyOp::create(b, form.getType(), sizes);
   return memref::AllocOp::create(b, cast<MemRefType>(form.asBuffer().getType()),
                                  sizes);
+}
+
+Value bufsmith::defineEmpty(ProgramBuilder &b, const Form &form) {
+  Fact &empty = b.define(buildUndefined(b, form), form);
+  empty.isDefined = false;
+  return empty.value;
+}
+
+void bufsmith::defineFromUndefined(ProgramBuilder &b, Value undefined) {
+  const Form &form = b.getForm(undefined);
+  if (!b.swarm.takes(undefinedAlternative)) {
+    b.defineUpdate(buildFill(b, undefined, form), undefined);
+    return;
+  }
+  Value taken = b.obtain(form);
+  b.getFact(taken).isStale = true;
+  b.define(arith::SelectOp::create(b, getCondition(b, 1), taken, undefined),
+           form, Origin::Merged);
 }
 
 Value bufsmith::buildFill(ProgramBuilder &b, Value storage, const Form &form) {
@@ -51,15 +72,24 @@ Value bufsmith::drawDestination(ProgramBuilder &b, const Form &form,
   for (Value input : inputs)
     if (b.getForm(input) == form && b.swarm.takes(inputAsDestination))
       return input;
+  auto feedsInput = [&](const Fact &fact) {
+    return fact.form == form && llvm::any_of(inputs, [&](Value input) {
+             Operation *producer = input.getDefiningOp();
+             return producer &&
+                    llvm::is_contained(producer->getOperands(), fact.value);
+           });
+  };
+  if (b.swarm.allows(ancestorAsDestination))
+    if (Value ancestor = b.pick(feedsInput);
+        ancestor && b.swarm.takes(ancestorAsDestination))
+      return ancestor;
   if (isRead)
     return b.obtain(form);
   if (!b.swarm.takes(emptyDestination))
     if (Value old =
             b.pickAny([&](const Fact &fact) { return fact.form == form; }))
       return old;
-  Fact &empty = b.define(buildUndefined(b, form), form);
-  empty.isDefined = false;
-  return empty.value;
+  return defineEmpty(b, form);
 }
 
 Value bufsmith::buildConversion(ProgramBuilder &b, Value value, Type type) {

@@ -9,6 +9,11 @@ namespace bufsmith {
 
 /// A `tensor.empty` or `memref.alloc`. A buffer comes out contiguous.
 mlir::Value buildUndefined(ProgramBuilder &b, const Form &form);
+/// Builds a `tensor.empty` and defines it as a destination.
+mlir::Value defineEmpty(ProgramBuilder &b, const Form &form);
+/// Defines a tensor whose elements are all defined, and that may have the
+/// buffer of the tensor `undefined`.
+void defineFromUndefined(ProgramBuilder &b, mlir::Value undefined);
 /// Gives every element of `storage` a value, and returns it in `form`.
 mlir::Value buildFill(ProgramBuilder &b, mlir::Value storage, const Form &form);
 mlir::Value buildFilled(ProgramBuilder &b, const Form &form);

@@ -62,8 +62,8 @@ Value Passing::pickOrMake(ProgramBuilder &b, const Form *form,
   // A buffer that is returned twice may be copied apart.
   for (Value other : others)
     if (const Fact &fact = b.getFact(other);
-        fits(fact) && (fact.form.isTensor() || fact.form.isFrozen) &&
-        b.swarm.takes(twice))
+        fact.isDefined && fits(fact) &&
+        (fact.form.isTensor() || fact.form.isFrozen) && b.swarm.takes(twice))
       return other;
 
   auto allowsOrigin = [&](Origin origin) {
@@ -153,6 +153,28 @@ void bufsmith::buildYieldingRegion(ProgramBuilder &b, Region &region,
   Bundle bundle = yieldPassing.chooseResults(b, 2);
   results = bundle.forms;
   yield(bundle.values);
+}
+
+bool bufsmith::buildAlternatives(ProgramBuilder &b, StringRef terminator,
+                                 unsigned count, bool canBranch,
+                                 function_ref<Operation *(TypeRange)> create) {
+  if (!b.canNest())
+    return false;
+  std::vector<Region> regions(count);
+  std::optional<SmallVector<Form>> results;
+  for (Region &region : regions)
+    buildYieldingRegion(
+        b, region, results,
+        [&](ValueRange values) {
+          b.OpBuilder::create(b.getLoc(), b.getStringAttr(terminator), values);
+        },
+        canBranch);
+  Operation *op = create(getTypes(*results));
+  unsigned first = b.choices.below(count);
+  for (auto [number, region] : llvm::enumerate(op->getRegions()))
+    region.takeBody(regions[(first + number) % count]);
+  b.defineMerged(op->getResults(), *results);
+  return true;
 }
 
 Bundle bufsmith::chooseLoopInits(ProgramBuilder &b) {

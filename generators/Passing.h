@@ -66,6 +66,14 @@ void buildYieldingRegion(ProgramBuilder &b, mlir::Region &region,
                          llvm::function_ref<void(mlir::ValueRange)> yield,
                          bool canBranch = false);
 
+/// Fills `count` regions that yield alike through the op called `terminator`,
+/// then moves them into the op that `create` builds for their result types.
+/// Declines if there is no room.
+bool buildAlternatives(
+    ProgramBuilder &b, llvm::StringRef terminator, unsigned count,
+    bool canBranch,
+    llvm::function_ref<mlir::Operation *(mlir::TypeRange)> create);
+
 /// The values that a loop starts with, often with a running digest.
 Bundle chooseLoopInits(ProgramBuilder &b);
 

@@ -4,6 +4,7 @@
 #include "generators/Pipelines.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace bufsmith;
@@ -30,6 +31,7 @@ static const Feature loopHoisting("buffer-loop-hoisting", {0.3, 0.4});
 static const Feature dropResults("drop-equivalent-buffer-results", {0.3, 0.4});
 static const Feature outParams("buffer-results-to-out-params", {0.6, 0.8});
 static const Feature hoistOutParams("hoist-static-allocs", {0.8, 0.6});
+static const Feature hoistDynamicOutParams("hoist-dynamic-allocs", {0.4, 0.4});
 static const Feature publicOutParams("modify-public-functions", {0.1, 0.5});
 static const Feature promotion("promote-buffers-to-stack", {0.25, 0.4});
 static const Feature canonicalizeBuffers("canonicalize-buffers", {0.3, 0.3});
@@ -47,7 +49,8 @@ using Words = SmallVector<std::string>;
 struct Head {
   Words passes;
   bool hasBoundaries = true;
-  bool hasIdentityLayouts = false;
+  /// Results get the layouts of the buffers that are returned.
+  bool infersLayouts = true;
 };
 
 class PipelineDrawer {
@@ -67,7 +70,7 @@ private:
   void addTail(const Head &head);
   void addBare(const Head &head);
   void add(const Words &passes, bool deallocates);
-  bool canUseOutParams(bool includingPublic);
+  void drawOutParams(const Head &head, Words &passes);
 
   ModuleOp module;
   const PipelineLimits &limits;
@@ -88,14 +91,14 @@ static std::string onFunctions(StringRef pass) {
   return ("func.func(" + pass + ")").str();
 }
 
-static bool hasCalls(Operation *op) {
-  return op->walk([](func::CallOp) { return WalkResult::interrupt(); })
-      .wasInterrupted();
+template <typename Op>
+static bool contains(Operation *op) {
+  return op->walk([](Op) { return WalkResult::interrupt(); }).wasInterrupted();
 }
 
 Head PipelineDrawer::getDefaultHead() {
   if (limits.isBufferized)
-    return {};
+    return {.infersLayouts = false};
   Words options = {"bufferize-function-boundaries"};
   if (limits.needsLoopAllocations)
     options.emplace_back("allow-return-allocs-from-loops");
@@ -106,7 +109,7 @@ void PipelineDrawer::drawAnalysis(const Head &head, Words &options) {
   auto takesWithoutAnalysis = [&](const Feature &feature, Operation *op) {
     if (limits.writesTensorBuffer || !swarm.allows(feature))
       return false;
-    if (hasCalls(op) && !swarm.takes(unanalysedCalls))
+    if (contains<func::CallOp>(op) && !swarm.takes(unanalysedCalls))
       return false;
     return swarm.takes(feature);
   };
@@ -136,7 +139,7 @@ Head PipelineDrawer::drawHead() {
   if (!limits.writesTensorBuffer && swarm.takes(cseFirst))
     head.passes.emplace_back("cse");
   if (limits.isBufferized) {
-    head.hasIdentityLayouts = true;
+    head.infersLayouts = false;
     return head;
   }
   if (swarm.takes(eliminateEmpty))
@@ -151,13 +154,15 @@ Head PipelineDrawer::drawHead() {
       options.emplace_back("unknown-type-conversion=identity-layout-map");
   } else {
     options.emplace_back("bufferize-function-boundaries");
-    head.hasIdentityLayouts = swarm.takes(identityLayout);
-    if (head.hasIdentityLayouts)
+    head.infersLayouts = false;
+    if (swarm.takes(identityLayout))
       options.emplace_back(
           "function-boundary-type-conversion=identity-layout-map");
     else if (swarm.takes(dynamicLayout))
       options.emplace_back(
           "function-boundary-type-conversion=fully-dynamic-layout-map");
+    else
+      head.infersLayouts = true;
   }
   if (limits.needsLoopAllocations || !swarm.takes(noLoopAllocations))
     options.emplace_back("allow-return-allocs-from-loops");
@@ -166,23 +171,38 @@ Head PipelineDrawer::drawHead() {
   return head;
 }
 
-/// Whether the pass has a result to turn into a parameter, and none to refuse.
-bool PipelineDrawer::canUseOutParams(bool includingPublic) {
-  bool hasWork = false;
+void PipelineDrawer::drawOutParams(const Head &head, Words &passes) {
+  bool includingPublic = choices.chance(swarm.getRate(publicOutParams));
+  bool hasWork = false, hasDynamicResult = false;
   for (func::FuncOp function : module.getOps<func::FuncOp>()) {
     if (function.isPublic() && !includingPublic)
       continue;
-    for (Type type : function.getResultTypes()) {
-      auto shaped = dyn_cast<ShapedType>(type);
-      if (!shaped)
-        continue;
-      // The runtime's externals have fixed signatures.
-      if (!shaped.hasStaticShape() || function.isExternal())
-        return false;
+    for (auto type : llvm::make_filter_range(function.getResultTypes(),
+                                             llvm::IsaPred<ShapedType>)) {
+      // The runtime's externals have fixed signatures, and the pass refuses
+      // the layout of a slice.
+      if (function.isExternal() ||
+          isa<UnrankedTensorType, UnrankedMemRefType>(type) ||
+          (head.infersLayouts && contains<tensor::ExtractSliceOp>(function)))
+        return;
       hasWork = true;
+      hasDynamicResult |= !cast<ShapedType>(type).hasStaticShape();
     }
   }
-  return hasWork;
+  if (!hasWork || !swarm.allows(outParams) ||
+      (hasDynamicResult && !swarm.takes(hoistDynamicOutParams)) ||
+      !swarm.takes(outParams))
+    return;
+  Words options;
+  if (swarm.takes(hoistOutParams))
+    options.emplace_back("hoist-static-allocs");
+  if (hasDynamicResult)
+    options.emplace_back("hoist-dynamic-allocs");
+  if (includingPublic) {
+    swarm.noteUse(publicOutParams);
+    options.emplace_back("modify-public-functions");
+  }
+  passes.push_back(withOptions("buffer-results-to-out-params", options));
 }
 
 void PipelineDrawer::drawBufferPasses(const Head &head, Words &passes) {
@@ -194,18 +214,7 @@ void PipelineDrawer::drawBufferPasses(const Head &head, Words &passes) {
     passes.push_back(onFunctions("buffer-loop-hoisting"));
   if (swarm.takes(dropResults))
     passes.emplace_back("drop-equivalent-buffer-results");
-  bool includingPublic = choices.chance(swarm.getRate(publicOutParams));
-  if (head.hasIdentityLayouts && swarm.allows(outParams) &&
-      canUseOutParams(includingPublic) && swarm.takes(outParams)) {
-    Words options;
-    if (swarm.takes(hoistOutParams))
-      options.emplace_back("hoist-static-allocs");
-    if (includingPublic) {
-      swarm.noteUse(publicOutParams);
-      options.emplace_back("modify-public-functions");
-    }
-    passes.push_back(withOptions("buffer-results-to-out-params", options));
-  }
+  drawOutParams(head, passes);
   if (!limits.pinsAllocations && swarm.takes(promotion))
     passes.push_back(onFunctions("promote-buffers-to-stack"));
 }

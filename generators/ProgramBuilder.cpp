@@ -68,13 +68,12 @@ void ProgramBuilder::notifyOperationInserted(Operation *op, InsertPoint) {
     getFunction().cost += scope->tripsPerCall;
 }
 
-void ProgramBuilder::addStatement(Value newFocus) {
-  Choices::Record record(choices, 8);
-  int64_t budgetBefore = budget;
+SmallVector<Fact *> ProgramBuilder::buildFromMenu(const Menu &menu,
+                                                  Value newFocus) {
   size_t valuesBefore = getFunction().values.size();
-  for (unsigned i = 0; i < maxAttempts && !statements.weights.empty(); ++i) {
+  for (unsigned i = 0; i < maxAttempts && !menu.weights.empty(); ++i) {
     const OpGenerator &generator =
-        *statements.generators[choices.weighted(statements.weights)];
+        *menu.generators[choices.weighted(menu.weights)];
     focus = newFocus;
     if (generator.statement(*this)) {
       swarm.noteUse(generator);
@@ -82,8 +81,26 @@ void ProgramBuilder::addStatement(Value newFocus) {
     }
   }
   focus = nullptr;
-  for (const Fact *fact :
-       llvm::to_vector(ArrayRef(getFunction().values).drop_front(valuesBefore)))
+  return llvm::to_vector(
+      ArrayRef(getFunction().values).drop_front(valuesBefore));
+}
+
+Value ProgramBuilder::applyOneOf(ArrayRef<StringRef> names, Value operand) {
+  Menu menu;
+  for (const OpGenerator *generator : statements.generators)
+    if (llvm::is_contained(names, generator->name))
+      menu.generators.push_back(generator);
+  menu.weights.assign(menu.generators.size(), 1);
+  for (const Fact *fact : buildFromMenu(menu, operand))
+    if (fact->form.isTensor() && fact->isDefined)
+      operand = fact->value;
+  return operand;
+}
+
+void ProgramBuilder::addStatement(Value newFocus) {
+  Choices::Record record(choices, 8);
+  int64_t budgetBefore = budget;
+  for (const Fact *fact : buildFromMenu(statements, newFocus))
     if (fact->origin == Origin::Merged && fact->form.isTensor() &&
         swarm.takes(writeAfterMerge))
       exposeAliasing(*this, fact->value);

@@ -69,6 +69,10 @@ public:
   /// Builds one op, chosen by weight, and what it needs. The op uses `focus` if
   /// it can.
   void addStatement(mlir::Value focus = {});
+  /// Builds one of the statements called `names` that the swarm allows, on
+  /// `operand` if it can. Returns its last defined tensor, or else `operand`.
+  mlir::Value applyOneOf(llvm::ArrayRef<llvm::StringRef> names,
+                         mlir::Value operand);
   /// Builds up to `most` statements, as far as the budget goes.
   void addStatements(unsigned most);
   bool hasBudget() const { return budget > 0; }
@@ -139,6 +143,8 @@ private:
     llvm::SmallVector<double> weights;
   };
 
+  /// Returns the values that the statement defines.
+  llvm::SmallVector<Fact *> buildFromMenu(const Menu &menu, mlir::Value focus);
   void notifyOperationInserted(mlir::Operation *op,
                                InsertPoint previous) override;
 

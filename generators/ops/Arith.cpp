@@ -16,15 +16,26 @@ static Value buildConstant(ProgramBuilder &b, const Form &form) {
 static const OpGenerator constant("arith.constant", {0.7, 3}, buildConstant,
                                   Origin::Constant);
 
+/// A value of the type of `form` but with other sizes, or null.
+static Value obtainResized(ProgramBuilder &b, Form form) {
+  if (form.isStatic() || !b.swarm.takes(selectSizes))
+    return nullptr;
+  if (Value old = b.pick([&](const Fact &fact) {
+        return fact.value.getType() == form.getType() &&
+               fact.form.dims != form.dims &&
+               fact.form.isFrozen == form.isFrozen;
+      }))
+    return old;
+  Dim &dim = *llvm::find_if(form.dims, [](Dim dim) { return dim.isDynamic; });
+  dim.size = dim.size + (dim.size.min() > 1 ? -1 : 1);
+  return b.makeNew(form);
+}
+
 static bool buildSelect(ProgramBuilder &b) {
   Value first = b.pickShaped();
   Form form = b.getForm(first);
-  Value unlike = b.pick([&](const Fact &fact) {
-    return fact.value.getType() == first.getType() &&
-           fact.form.dims != form.dims && fact.form.isFrozen == form.isFrozen;
-  });
   Value condition, second;
-  if (unlike && b.swarm.takes(selectSizes)) {
+  if (Value unlike = obtainResized(b, form)) {
     PerInput truths = drawTruths(b);
     for (auto [dim, other] : llvm::zip(form.dims, b.getForm(unlike).dims))
       dim.size = dim.size * truths + other.size * (1 - truths);

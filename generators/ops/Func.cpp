@@ -13,6 +13,7 @@ using namespace bufsmith;
 using namespace mlir;
 
 static const Passing callPassing("call", {.outer = 1});
+static const Feature undefinedArgument("call-undefined", {0.2, 0.6});
 static const Feature publicCallee("public-callee", {0.15, 0.6});
 
 /// A callee is called again only if that runs fewer ops than this.
@@ -54,12 +55,20 @@ static bool buildCall(ProgramBuilder &b) {
   Bundle given;
   if (b.choices.chance(0.85))
     given = callPassing.choose(b, 2);
+  if (b.pool.front().isTensor() && b.swarm.takes(undefinedArgument)) {
+    given.forms.push_back(b.choices.among(b.pool));
+    given.values.push_back(defineEmpty(b, given.forms.back()));
+  }
   Function &callee =
       buildFunction(b, b.makeSymbolName("f"), [&](Function &function) {
         if (!b.swarm.takes(publicCallee))
           function.op.setPrivate();
-        for (const Form &form : given.forms)
-          b.define(b.addParameter(form), form, Origin::Argument);
+        for (auto [value, form] : llvm::zip_equal(given.values, given.forms)) {
+          Fact &fact = b.define(b.addParameter(form), form, Origin::Argument);
+          fact.isDefined = b.getFact(value).isDefined;
+          if (!fact.isDefined)
+            defineFromUndefined(b, fact.value);
+        }
         if (b.choices.chance(0.85))
           b.addStatements(4);
         buildReturn(b);

@@ -4,6 +4,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "generators/Digest.h"
 #include "generators/OpGenerator.h"
+#include "generators/Passing.h"
 #include "generators/Slice.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -135,6 +136,48 @@ static bool buildReinterpretCast(ProgramBuilder &b) {
 static const OpGenerator reinterpretCast("memref.reinterpret_cast", {0.3, 2},
                                          buildReinterpretCast, Level::Buffers);
 
+/// Takes a buffer apart into its base, offset and strides, and rebuilds it.
+static bool buildFromMetadata(ProgramBuilder &b) {
+  Value source = b.pickShaped();
+  Form form = b.getForm(source).asBuffer(/*strided=*/true);
+  auto parts = memref::ExtractStridedMetadataOp::create(b, source);
+  SmallVector<OpFoldResult> strides(parts.getStrides());
+  b.defineView(memref::ReinterpretCastOp::create(
+                   b, cast<MemRefType>(form.getType()), parts.getBaseBuffer(),
+                   OpFoldResult(parts.getOffset()), getSizes(b, form), strides),
+               source, form);
+  return true;
+}
+static const OpGenerator fromMetadata("memref.extract_strided_metadata",
+                                      {0.2, 3}, buildFromMetadata,
+                                      Level::Buffers);
+
+static bool buildTranspose(ProgramBuilder &b) {
+  Value source =
+      b.pickShaped([](const Form &form) { return form.getRank() == 2; });
+  if (!source)
+    return false;
+  Form form = b.getForm(source).asBuffer(/*strided=*/true);
+  std::swap(form.dims[0], form.dims[1]);
+  auto swap = AffineMapAttr::get(
+      AffineMap::getPermutationMap(ArrayRef<unsigned>{1, 0}, b.getContext()));
+  b.defineView(
+      castBuffer(b, memref::TransposeOp::create(b, source, swap), form), source,
+      form);
+  return true;
+}
+static const OpGenerator transpose("memref.transpose", {0.3, 3}, buildTranspose,
+                                   Level::Buffers);
+
+static bool buildAssumeAlignment(ProgramBuilder &b) {
+  Value source = b.pickShaped();
+  b.defineView(memref::AssumeAlignmentOp::create(b, source, /*alignment=*/1),
+               source, b.getForm(source));
+  return true;
+}
+static const OpGenerator assumeAlignment("memref.assume_alignment", {0.2, 2},
+                                         buildAssumeAlignment, Level::Buffers);
+
 /// Its trips allocate and read, and their digests are added up.
 static bool buildParallel(ProgramBuilder &b) {
   if (!b.canNest(maxTripCount))
@@ -159,6 +202,17 @@ static bool buildParallel(ProgramBuilder &b) {
 }
 static const OpGenerator parallel("scf.parallel", {0.25, 3}, buildParallel,
                                   Level::Buffers);
+static const OpGenerator parallelOnTensors("tensors-in-scf-parallel", {0.02, 4},
+                                           buildParallel);
+
+static bool buildAllocaScope(ProgramBuilder &b) {
+  return buildAlternatives(
+      b, memref::AllocaScopeReturnOp::getOperationName(), 1,
+      /*canBranch=*/false,
+      [&](TypeRange types) { return memref::AllocaScopeOp::create(b, types); });
+}
+static const OpGenerator allocaScope("memref.alloca_scope", {0.12, 3},
+                                     buildAllocaScope, Level::Buffers);
 
 /// Lends a buffer that the program frees itself to a few statements.
 static bool buildManualDeallocation(ProgramBuilder &b) {

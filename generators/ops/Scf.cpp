@@ -9,40 +9,24 @@ using namespace bufsmith;
 using namespace mlir;
 
 static const Feature swappedYield("loop-yield-swapped", {0.25, 0.6});
+static const Feature undefinedInit("loop-init-undefined", {0.15, 0.5});
 static const Feature oddBounds("loop-offset-and-step", {0.2, 0.5});
 static const Feature whileChangesForms("while-different-results", {0.3, 0.5});
 
-/// Fills `count` regions that yield alike, then moves them into the op that
-/// `create` builds for their result types.
-static bool buildAlternatives(ProgramBuilder &b, unsigned count, bool canBranch,
-                              function_ref<Operation *(TypeRange)> create) {
-  if (!b.canNest())
-    return false;
-  std::vector<Region> regions(count);
-  std::optional<SmallVector<Form>> results;
-  for (Region &region : regions)
-    buildYieldingRegion(
-        b, region, results,
-        [&](ValueRange values) { scf::YieldOp::create(b, values); }, canBranch);
-  Operation *op = create(getTypes(*results));
-  unsigned first = b.choices.below(count);
-  for (auto [number, region] : llvm::enumerate(op->getRegions()))
-    region.takeBody(regions[(first + number) % count]);
-  b.defineMerged(op->getResults(), *results);
-  return true;
-}
+constexpr StringLiteral yieldName = scf::YieldOp::getOperationName();
 
 static bool buildIf(ProgramBuilder &b) {
-  return buildAlternatives(b, 2, /*canBranch=*/false, [&](TypeRange types) {
-    return scf::IfOp::create(b, types, drawCondition(b));
-  });
+  return buildAlternatives(
+      b, yieldName, 2, /*canBranch=*/false, [&](TypeRange types) {
+        return scf::IfOp::create(b, types, drawCondition(b));
+      });
 }
 static const OpGenerator ifOp("scf.if", {0.7, 5}, buildIf, Level::Both);
 
 static bool buildIndexSwitch(ProgramBuilder &b) {
   unsigned numCases = b.choices.between(1, 2);
   return buildAlternatives(
-      b, numCases + 1, /*canBranch=*/false, [&](TypeRange types) {
+      b, yieldName, numCases + 1, /*canBranch=*/false, [&](TypeRange types) {
         return scf::IndexSwitchOp::create(
             b, types, drawIndex(b, numCases),
             llvm::to_vector(llvm::seq<int64_t>(numCases)), numCases);
@@ -52,10 +36,12 @@ static const OpGenerator indexSwitch("scf.index_switch", {0.05, 5},
                                      buildIndexSwitch, Level::Both);
 
 static bool buildExecuteRegion(ProgramBuilder &b) {
-  return buildAlternatives(b, 1, /*canBranch=*/true, [&](TypeRange types) {
-    return scf::ExecuteRegionOp::create(b, types,
-                                        /*no_inline=*/b.choices.chance(0.3));
-  });
+  return buildAlternatives(b, yieldName, 1, /*canBranch=*/true,
+                           [&](TypeRange types) {
+                             return scf::ExecuteRegionOp::create(
+                                 b, types,
+                                 /*no_inline=*/b.choices.chance(0.3));
+                           });
 }
 static const OpGenerator executeRegion("scf.execute_region", {0.15, 3},
                                        buildExecuteRegion, Level::Both);
@@ -65,6 +51,7 @@ static SmallVector<Value>
 passToNextTrip(ProgramBuilder &b, ValueRange arguments, ArrayRef<Form> forms) {
   SmallVector<Value> yielded = loopYieldPassing.pass(b, forms);
   if (arguments.size() > 1 && forms.size() > 1 && forms[0] == forms[1] &&
+      b.getFact(arguments[0]).isDefined &&
       b.getForm(arguments[0]) == forms[0] &&
       b.getForm(arguments[1]) == forms[0] && b.swarm.takes(swappedYield)) {
     yielded[0] = arguments[1];
@@ -79,6 +66,12 @@ static bool buildFor(ProgramBuilder &b) {
     return false;
   Bundle inits = chooseLoopInits(b);
   PerInput trips = drawTripCount(b);
+  bool startsUndefined =
+      inits.forms[0].isTensor() && b.swarm.takes(undefinedInit);
+  if (startsUndefined) {
+    inits.values[0] = defineEmpty(b, inits.forms[0]);
+    trips = trips.atLeast(1);
+  }
   int64_t start = 0, step = 1;
   if (b.swarm.takes(oddBounds)) {
     start = b.choices.between(0, 1);
@@ -94,6 +87,10 @@ static bool buildFor(ProgramBuilder &b) {
     defineIndex(b,
                 {loop.getInductionVar(), start, (end - step).atLeast(start)});
     b.defineMerged(loop.getRegionIterArgs(), inits.forms);
+    if (startsUndefined) {
+      b.getFact(loop.getRegionIterArg(0)).isDefined = false;
+      defineFromUndefined(b, loop.getRegionIterArg(0));
+    }
     b.addStatements(4);
     scf::YieldOp::create(
         b, passToNextTrip(b, loop.getRegionIterArgs(), inits.forms));

@@ -18,8 +18,9 @@ static bool canGrow(const Form &form) {
 }
 
 static bool buildEmpty(ProgramBuilder &b) {
-  Form form = b.choices.among(b.pool);
-  b.define(buildUndefined(b, form), form).isDefined = false;
+  Value undefined = defineEmpty(b, b.choices.among(b.pool));
+  if (b.choices.chance(0.2))
+    defineFromUndefined(b, undefined);
   return true;
 }
 static const OpGenerator empty("tensor.empty", {0.4, 2}, buildEmpty);

@@ -256,4 +256,4 @@ static bool buildReshape(ProgramBuilder &b) {
                source, form);
   return true;
 }
-static const OpGenerator reshape("tensor.reshape", {0.1, 3}, buildReshape);
+static const OpGenerator reshape("tensor.reshape", {0.15, 3}, buildReshape);
