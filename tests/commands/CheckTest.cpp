@@ -14,8 +14,9 @@ protected:
   /// Gives the status, then "function verdict pass" for each entry.
   std::string check(const std::string &text, const std::string &flags = "") {
     write("case.mlir", text);
-    last = run("bufsmith check --json case.mlir " + flags + " >out.json; echo $?\n" +
-               R"(jq -r '"\(.function) \(.verdict) \(.pass)"' out.json)");
+    last = run(
+        "bufsmith check --json case.mlir " + flags + " >out.json; echo $?\n" +
+        R"sh(jq -r '[.function, .verdict, .pass] | join(" ")' out.json)sh");
     return last.out;
   }
 
