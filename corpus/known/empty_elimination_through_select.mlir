@@ -1,0 +1,13 @@
+// PIPELINE: eliminate-empty-tensors
+// INPUT: dense<[1, 2, 3, 4, 5]> : tensor<5xi32>, 2 : index, 21 : i32, 0 : index, false, 5 : index
+// EXPECT: wrong-result
+// LEAKS: allowed
+// CAUSE: eliminate-empty-tensors: wrong data with arith.select, tensor.insert_slice
+// A tensor.empty is replaced by a slice whose size is that of the select's other operand.
+func.func @main(%arg0: tensor<?xi32>, %arg1: index, %arg2: i32, %arg3: index, %arg4: i1, %arg5: index) -> tensor<?xi32> {
+  %0 = tensor.empty(%arg1) : tensor<?xi32>
+  %inserted = tensor.insert %arg2 into %0[%arg3] : tensor<?xi32>
+  %1 = arith.select %arg4, %inserted, %arg0 : tensor<?xi32>
+  %inserted_slice = tensor.insert_slice %1 into %arg0[%arg3] [%arg5] [1] : tensor<?xi32> into tensor<?xi32>
+  return %inserted : tensor<?xi32>
+}

@@ -1,0 +1,11 @@
+// PIPELINE: ownership-based-buffer-deallocation,buffer-deallocation-simplification,bufferization-lower-deallocations,canonicalize,func.func(optimize-allocation-liveness)
+// EXPECT: invalid-ir
+// CAUSE: optimize-allocation-liveness: invalid-ir with func.call
+// CAUSE: optimize-allocation-liveness: crash in mlir::Operation::isProperAncestor
+// A scalar result of a call counts as an alias of its buffer, so the free moves behind the return.
+func.func private @bufsmith_scribble0(memref<2xi32>) -> i32
+func.func @main() -> i32 {
+  %alloc = memref.alloc() {alignment = 64 : i64} : memref<2xi32>
+  %0 = call @bufsmith_scribble0(%alloc) : (memref<2xi32>) -> i32
+  return %0 : i32
+}
