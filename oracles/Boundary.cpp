@@ -31,9 +31,8 @@ void Boundary::findRoutings(TypeRange wanted, TypeRange returned,
   Type type = wanted.front();
   if (!returned.empty() && canCarry(returned.front(), type))
     follow(Route::Returned, returned.drop_front(), outParams);
-  if (!isBufferLike(type))
-    return;
-  if (!outParams.empty() && canCarry(outParams.front(), type) &&
+  if (isBufferLike(type) && !outParams.empty() &&
+      canCarry(outParams.front(), type) &&
       succeeded(verifyCompatibleShape(outParams.front(), type)))
     follow(Route::OutParam, returned, outParams.drop_front());
   follow(Route::Dropped, returned, outParams);

@@ -1,5 +1,5 @@
 // Relates a compiled entry to its source. Passes change signatures: a result
-// may become an out-param, or be dropped for being the same buffer as an
+// may become an out-param, or be dropped for being the same as an
 // argument, and ownership flags may follow the results.
 
 #ifndef BUFSMITH_ORACLES_BOUNDARY_H

@@ -10,6 +10,11 @@ namespace bufsmith {
 inline const std::string bufferize =
     "one-shot-bufferize{bufferize-function-boundaries "
     "allow-return-allocs-from-loops}";
+/// Uses an argument in place of the copy that bufferization made of it.
+inline const std::string writeInPlace =
+    "one-shot-bufferize{bufferize-function-boundaries "
+    "function-boundary-type-conversion=identity-layout-map},"
+    "fault-write-in-place,buffer-deallocation-pipeline";
 inline const std::string withPlugin =
     " --load-pass-plugin $BUILD/lib/BufsmithFaults.so ";
 

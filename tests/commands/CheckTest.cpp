@@ -36,19 +36,17 @@ TEST_F(CheckTest, BlamesThePassThatPlantedAFaultOnEachEngine) {
               "1\nmain leak fault-drop-free\n");
     EXPECT_EQ(under(all + ",fault-double-free"),
               "1\nmain double-free fault-double-free\n");
-    EXPECT_EQ(
-        under(bufferize + ",fault-write-in-place,buffer-deallocation-pipeline"),
-        "1\nmain wrong-result fault-write-in-place\n");
+    EXPECT_EQ(under(writeInPlace),
+              "1\nmain wrong-result fault-write-in-place\n");
   }
 }
 
 TEST_F(CheckTest, PrintsThePipelineTheInputAndBothValues) {
-  write("case.mlir",
-        "// PIPELINE: " + bufferize + ",fault-write-in-place" + writeThenRead);
+  write("case.mlir", "// PIPELINE: " + writeInPlace + writeThenRead);
   EXPECT_THAT(
       run("bufsmith check case.mlir" + withPlugin).out,
       AllOf(HasSubstr("result 1: the value is 9, expected 2"),
-            HasSubstr("pipeline: " + bufferize),
+            HasSubstr("pipeline: " + writeInPlace),
             HasSubstr("input: dense<[1, 2]> : tensor<2xi32>, 9 : i32")));
 }
 
@@ -119,8 +117,7 @@ TEST_F(CheckTest, SendsAnOpThatTheInterpreterLacksToTheJit) {
       // INPUT: dense<[1, 2]> : tensor<2xi32>, 9.0 : f32, 1 : index)";
   EXPECT_EQ(check(text), "0\nmain clean \n");
   EXPECT_THAT(read("out.json"), HasSubstr("the JIT and the reference alone"));
-  EXPECT_EQ(check(text, withPlugin + "--pipeline '" + bufferize +
-                            ",fault-write-in-place'"),
+  EXPECT_EQ(check(text, withPlugin + "--pipeline '" + writeInPlace + "'"),
             "1\nmain wrong-result fault-write-in-place\n");
   EXPECT_EQ(check(text, "--engine interp"), "3\nmain unsupported \n");
 }
