@@ -26,13 +26,27 @@ GateSide::GateSide(const JudgeOptions &options) : judge(options) {
   poisoned.emplace(std::move(poisoning));
 }
 
+/// Of a trial with one entry and one variant. A refusal does not count as right
+/// when a pass before it has gone wrong, so that verdict is given instead.
+static Verdict getVerdict(Judge &judge, Trial trial) {
+  trial.keepIr = false;
+  auto outcomes = expectedToOptional(judge.run(trial));
+  if (!outcomes || outcomes->empty())
+    return Verdict::Unsupported;
+  Outcome &outcome = outcomes->front();
+  if (outcome.verdict != Verdict::Refused)
+    return outcome.verdict;
+  // With no pass named, any fault of any start of the pipeline is found.
+  outcome.pass.clear();
+  Verdict earlier = blamePass(judge, trial.program, outcome).verdict;
+  return isFinding(earlier) ? earlier : Verdict::Refused;
+}
+
 static bool holdsAlways(Judge &judge, const Trial &trial, unsigned runs,
                         function_ref<bool(Verdict)> predicate) {
   return all_of(seq(runs), [&](unsigned) {
     judge.replaceWorker();
-    auto outcomes = expectedToOptional(judge.run(trial));
-    return outcomes && !outcomes->empty() &&
-           predicate(outcomes->front().verdict);
+    return predicate(getVerdict(judge, trial));
   });
 }
 
@@ -49,15 +63,7 @@ bool GateSide::isAlwaysWrong(const Trial &trial, unsigned runs) {
 BaselineGate::BaselineGate(const JudgeOptions &oldOptions,
                            const JudgeOptions &newOptions)
     : oldSide(oldOptions), newSide(newOptions), reducer(newOptions),
-      linkedReducer(withoutTool(newOptions)) {
-  for (Judge *judge : {&reducer, &linkedReducer})
-    judge->screenFindings([this](Trial trial) {
-      trial.keepIr = false;
-      auto outcomes = expectedToOptional(oldSide.judge.run(trial));
-      return outcomes && !outcomes->empty() &&
-             isRight(outcomes->front().verdict);
-    });
-}
+      linkedReducer(withoutTool(newOptions)) {}
 
 static void add(MemoryUse &sum, const MemoryUse &use) {
   sum.allocations += use.allocations;
@@ -113,7 +119,14 @@ static std::string describe(const Outcome &outcome) {
   return (toString(outcome.verdict) + " (" + outcome.pass + ")").str();
 }
 
-void BaselineGate::reduce(const Trial &trial, const Outcome &failure) {
+void BaselineGate::reduce(const Trial &trial, const Outcome &failure,
+                          Verdict oldVerdict) {
+  // A case that was clean must not turn into one that was only refused.
+  for (Judge *judge : {&reducer, &linkedReducer})
+    judge->screenFindings([this, oldVerdict](const Trial &candidate) {
+      Verdict verdict = getVerdict(oldSide.judge, candidate);
+      return verdict == oldVerdict || verdict == Verdict::Clean;
+    });
   std::optional<Diagnosis> diagnosis =
       findSharedCause(reducer, linkedReducer, trial.program, failure);
   Regression regression;
@@ -128,6 +141,10 @@ void BaselineGate::reduce(const Trial &trial, const Outcome &failure) {
     regression.testCase.leaksAllowed = failure.variant.leaksAllowed;
     regression.testCase.expected = {failure.verdict};
   }
+  regression.oldVerdict =
+      getVerdict(oldSide.judge, {.program = regression.testCase,
+                                 .entry = regression.outcome.function,
+                                 .variants = {{regression.testCase.pipeline}}});
   if (none_of(regressions, [&](const Regression &earlier) {
         return earlier.cause == regression.cause;
       }))
@@ -170,7 +187,7 @@ Expected<GateResult> BaselineGate::replay(const Case &testCase) {
                      " and is now " +
                      (isWorse ? fault : toString(is.verdict).str());
     if (isWorse)
-      reduce(pair, is);
+      reduce(pair, is, was.verdict);
   }
   return result;
 }
@@ -193,7 +210,7 @@ void BaselineGate::compare(const Subject &subject, ArrayRef<Outcome> before,
       totals.unsteady += !isRegressed;
       reductions[getKind(is)] += isRegressed;
       if (isRegressed)
-        reduce(pair, is);
+        reduce(pair, is, was.verdict);
     } else if (change == Change::Better && !isFixed) {
       // A fix fails no gate, so it gets one round.
       Trial pair = isolate(subject.trial, was);

@@ -33,6 +33,7 @@ struct Regression {
   /// Reduced, unless no smaller case tells the two compilers apart.
   Case testCase;
   Outcome outcome;
+  Verdict oldVerdict = Verdict::Clean;
 };
 
 /// Counts pairs of an entry and a variant.
@@ -41,7 +42,7 @@ struct BaselineTotals {
   /// Both compilers gave a verdict, or one could not be had.
   uint64_t compared = 0, skipped = 0;
   uint64_t wrongInBoth = 0, newlyRefused = 0;
-  /// The verdicts differed, but not when tried again.
+  /// The verdicts differed, but that did not hold up when tried again.
   uint64_t unsteady = 0;
   /// Clean under both, and what those used in sum.
   uint64_t measured = 0;
@@ -67,7 +68,7 @@ private:
   enum class Change { None, Better, Worse };
   Change count(const Outcome &before, const Outcome &after);
   bool confirm(const Trial &trial, GateSide &wrong, GateSide &right);
-  void reduce(const Trial &trial, const Outcome &failure);
+  void reduce(const Trial &trial, const Outcome &failure, Verdict oldVerdict);
   void compare(const Subject &subject, llvm::ArrayRef<Outcome> before,
                llvm::ArrayRef<Outcome> after);
 

@@ -28,7 +28,7 @@ struct Judge::Impl {
   std::unique_ptr<Executor> executor;
   std::optional<ChildProcess> worker;
   unsigned trialsServed = 0;
-  std::function<bool(Trial)> stands;
+  std::function<bool(const Trial &)> stands;
 
   Error startWorker();
   void send(const Request &request);
@@ -52,7 +52,7 @@ std::map<std::string, double> Judge::takeStageSeconds() {
   return impl->watchdog.takeStageSeconds();
 }
 
-void Judge::screenFindings(std::function<bool(Trial)> stands) {
+void Judge::screenFindings(std::function<bool(const Trial &)> stands) {
   impl->stands = std::move(stands);
 }
 
@@ -208,7 +208,7 @@ Outcomes Judge::run(const Trial &trial) {
     Trial alone = trial;
     alone.entry = outcome.function;
     alone.variants = {outcome.variant};
-    if (!impl->stands(std::move(alone)))
+    if (!impl->stands(alone))
       outcome.verdict = Verdict::Unsupported;
   }
   return std::move(progress.outcomes);

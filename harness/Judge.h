@@ -91,7 +91,7 @@ public:
 
   /// From now on a finding stands only if `stands` says so of the trial of its
   /// entry and variant alone. Any other becomes `Unsupported`.
-  void screenFindings(std::function<bool(Trial)> stands);
+  void screenFindings(std::function<bool(const Trial &)> stands);
 
   /// Makes the next trial run in a fresh worker. The passes can corrupt their
   /// own heap, so only such a run confirms a finding.

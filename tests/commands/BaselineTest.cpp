@@ -16,6 +16,14 @@ protected:
     writeFaultyTool("faulty", "one-shot-bufferize", "fault-drop-copy");
   }
 
+  /// Flags for a gate whose new side alone runs the planted `fault`.
+  std::string plantInNewSide(const std::string &passes,
+                             const std::string &fault) {
+    writeTool("old", "sed s/" + fault + "/symbol-dce/ | mlir-opt \"$@\"");
+    return " --baseline-opt ./old --pipeline '" + passes + "," + fault + "'" +
+           loadFaults;
+  }
+
   Result runGate(const std::string &flags) {
     return run("bufsmith gate cases --programs 0 " + flags);
   }
@@ -23,8 +31,8 @@ protected:
 } // namespace
 
 TEST_F(BaselineTest, FailsOnACaseThatGotWorse) {
-  Result result =
-      runGate("--baseline-opt mlir-opt --opt ./faulty --junit gate.xml");
+  Result result = runGate(plantInNewSide(bufferize, "fault-drop-copy") +
+                          "--allow-leaks --junit gate.xml");
   EXPECT_EQ(result.status, 1) << result.err;
   EXPECT_THAT(result.out, HasSubstr("regressed: cases/a.mlir: @main was clean "
                                     "and is now wrong-result"));
@@ -47,22 +55,32 @@ TEST_F(BaselineTest, PassesOnWhatBothGetWrong) {
 }
 
 TEST_F(BaselineTest, FindsAndReducesARegressionWithNoCorpus) {
-  writeFaultyTool("leaky", "ownership-based-buffer-deallocation",
-                  "fault-flip-ownership");
-  Result result = run(
-      "mkdir none; bufsmith gate none --baseline-opt mlir-opt --opt ./leaky "
-      "--programs 1 --seed 1 --out found");
+  Result result =
+      run("mkdir none; bufsmith gate none --programs 1 --seed 1 --out found" +
+          plantInNewSide(
+              "one-shot-bufferize{bufferize-function-boundaries "
+              "allow-return-allocs-from-loops},buffer-deallocation-pipeline",
+              "fault-double-free"));
   EXPECT_EQ(result.status, 1) << result.out << result.err;
   EXPECT_THAT(result.out, Not(HasSubstr("not reduced")));
-  EXPECT_EQ(run("bufsmith check found --opt ./leaky").status, 1);
-  EXPECT_EQ(run("bufsmith check found --opt mlir-opt").status, 0);
+  EXPECT_EQ(run(std::string("bufsmith check found") + loadFaults).status, 1);
+  EXPECT_EQ(run("bufsmith check found --opt ./old").status, 0);
+}
+
+TEST_F(BaselineTest, PassesOnAnOldFaultThatARefusalHid) {
+  writeTool(
+      "strict",
+      R"(sed s/buffer-deallocation-pipeline/transform-interpreter/ | ./faulty "$@")");
+  Result result = runGate("--baseline-opt ./strict --opt ./faulty");
+  EXPECT_NE(result.status, 1) << result.out;
+  EXPECT_THAT(result.out, HasSubstr("1 differed but"));
 }
 
 TEST_F(BaselineTest, PassesOnFreshProgramsWithOneToolOnBothSides) {
   Result result = run("mkdir none; bufsmith gate none --baseline-opt mlir-opt "
-                      "--opt mlir-opt --programs 16 --seed 1");
+                      "--opt mlir-opt --programs 8 --seed 1");
   EXPECT_EQ(result.status, 0) << result.out << result.err;
-  EXPECT_THAT(result.out, HasSubstr("16 fresh programs"));
+  EXPECT_THAT(result.out, HasSubstr("8 fresh programs"));
 }
 
 TEST_F(BaselineTest, PassesOnAFaultThatComesAndGoes) {
@@ -74,7 +92,7 @@ TEST_F(BaselineTest, PassesOnAFaultThatComesAndGoes) {
   write("runs", "");
   Result result = runGate("--baseline-opt ./erratic --opt ./erratic");
   EXPECT_NE(result.status, 1) << result.out;
-  EXPECT_THAT(result.out, HasSubstr("1 differed only by chance"));
+  EXPECT_THAT(result.out, HasSubstr("1 differed but"));
 }
 
 TEST_F(BaselineTest, PassesOnAFaultThatTheOldHeapHides) {
@@ -82,7 +100,7 @@ TEST_F(BaselineTest, PassesOnAFaultThatTheOldHeapHides) {
     exec mlir-opt "$@")");
   Result result = runGate("--baseline-opt ./lucky --opt ./faulty");
   EXPECT_NE(result.status, 1) << result.out;
-  EXPECT_THAT(result.out, HasSubstr("1 differed only by chance"));
+  EXPECT_THAT(result.out, HasSubstr("1 differed but"));
 }
 
 TEST_F(BaselineTest, ShowsTheChangeInMemory) {

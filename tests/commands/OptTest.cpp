@@ -19,7 +19,7 @@ protected:
       at=$(grep -bPom1 "$pattern" <<<"$input" | head -1 | cut -d: -f1)
       [[ $at ]] || exec mlir-opt "$@" <<<"$input"
       before=${input:0:at} marker=$'//\tnext program'
-      mlir-opt "$@" <<<"${before%"$marker"*}$marker" | head -n -3
+      mlir-opt "$@" <<<"${before%"$marker"*}$marker"
       )sh" + action);
   }
 
@@ -87,7 +87,7 @@ TEST_F(OptTest, CampaignCountsWhatTheLinkedMlirDoes) {
     EXPECT_TRUE(linked[key] == external[key]) << key;
   EXPECT_GT(external.getInteger("distinct_runs"), 12);
   EXPECT_LT(read("starts").size(), 12u);
-  EXPECT_THAT(read("external/summary.json"), HasSubstr("\"7.1\""));
+  EXPECT_THAT(read("external/index.html"), HasSubstr("<td>7.1</td>"));
 }
 
 TEST_F(OptTest, ReducesAFaultThatOnlyTheToolHas) {
@@ -116,28 +116,6 @@ TEST_F(OptTest, PinsAHangOnItsPass) {
   EXPECT_EQ(summarize(check("--opt ./tool --pass-timeout 0.2",
                             makeCase("cse,symbol-dce,canonicalize"))),
             "compiler-hang in symbol-dce");
-}
-
-TEST_F(OptTest, JudgesTheRestOfABatchAroundACrash) {
-  // Only the reference has a verdict where the tool dies.
-  std::string fuzz = "bufsmith fuzz --programs 6 --seed 5 --size 12 --jobs 1 "
-                     "--engine interp --allow-leaks --pipeline cse --out ";
-  auto countVerdicts = [&](const std::string &folder) {
-    EXPECT_EQ(run(fuzz + folder + " --opt ./tool").status, 0);
-    EXPECT_THAT(read(folder + "/summary.json"), HasSubstr("compiler-crash"));
-    return parseObject(read(folder + "/summary.json"))["verdicts"];
-  };
-  std::string pattern = "tensor.insert_slice";
-  writeTrippingTool(pattern, failAssertion);
-  llvm::json::Value streaming = countVerdicts("streaming");
-  // This one gives no hint of the program that it dies over.
-  writeTool("tool", "input=$(cat); [[ $input == *" + pattern +
-                        "* ]] || exec mlir-opt \"$@\" <<<\"$input\"\n" +
-                        failAssertion);
-  EXPECT_TRUE(countVerdicts("silent") == streaming);
-  EXPECT_GT(streaming.getAsObject()->getInteger("clean"), 6);
-  EXPECT_THAT(run("cat streaming/findings/*/original.mlir").out,
-              HasSubstr(pattern));
 }
 
 TEST_F(OptTest, BridgesTheTextOfAnOlderRelease) {

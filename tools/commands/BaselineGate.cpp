@@ -82,10 +82,10 @@ static Error reportRegression(const Regression &regression, StringRef folder,
                               std::vector<GateResult> &results) {
   const Outcome &outcome = regression.outcome;
   std::string file = getFindingId(regression.cause) + ".mlir";
-  std::string message =
-      makeOneLine(formatv("{0} ({1}): {2}", toString(outcome.verdict),
-                          outcome.pass, outcome.detail)
-                      .str());
+  std::string message = makeOneLine(
+      formatv("was {0}, is {1} ({2}): {3}", toString(regression.oldVerdict),
+              toString(outcome.verdict), outcome.pass, outcome.detail)
+          .str());
   std::string text = regression.testCase.str();
   outs() << "\nregression: " << message << "\n\n" << text << "\n";
   if (!folder.empty()) {
@@ -112,8 +112,8 @@ static void printTotals(const BaselineTotals &totals, size_t cases) {
                     countOf(cases, "case"),
                     countOf(totals.programs, "fresh program"),
                     countOf(totals.compared, "variant"), totals.skipped)
-         << formatv("{0} wrong in both, {1} newly refused, {2} differed only "
-                    "by chance.\n",
+         << formatv("{0} wrong in both, {1} newly refused, {2} differed but "
+                    "did not hold up.\n",
                     totals.wrongInBoth, totals.newlyRefused, totals.unsteady)
          << "Summed over the " << countOf(totals.measured, "variant")
          << " clean in both, old -> new:\n";
