@@ -9,8 +9,10 @@ using bufferization::BufferizationDialect;
 
 static const Passing returnPassing(
     "return",
-    {.twice = 0.07, .constant = 0.07, .view = 0.5, .cast = 0.08, .outer = 1});
+    {.twice = 0.07, .constant = 0.07, .view = 0.5, .cast = 0.08, .outer = 1},
+    /*mayCopy=*/true);
 static const Feature readOnlyArgument("read-only-argument", {0.25, 0.5});
+static const Feature resultAttribute("result-attribute", {0.02, 0.7});
 static const Feature fixedLayout("fixed-layout-argument", {0.1, 0.5});
 
 static void annotateArguments(ProgramBuilder &b, Function &function) {
@@ -45,6 +47,8 @@ Function &bufsmith::buildFunction(ProgramBuilder &b, StringRef name,
     call.getOperandsMutable().append(
         ValueRange(entry->getArguments().drop_front(call.getNumOperands())));
   annotateArguments(b, function);
+  if (!function.isEntry && b.swarm.takes(resultAttribute))
+    function.op.setResultAttr(0, "bufsmith.note", b.getUnitAttr());
   function.isFinished = true;
   b.module.push_back(function.op);
   return function;

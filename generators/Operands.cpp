@@ -33,6 +33,12 @@ Value bufsmith::defineEmpty(ProgramBuilder &b, const Form &form) {
   return empty.value;
 }
 
+Value bufsmith::obtainUndefined(ProgramBuilder &b, const Form &form) {
+  Value old = b.pickAny(
+      [&](const Fact &fact) { return !fact.isDefined && fact.form == form; });
+  return old && b.choices.chance(0.7) ? old : defineEmpty(b, form);
+}
+
 void bufsmith::defineFromUndefined(ProgramBuilder &b, Value undefined) {
   const Form &form = b.getForm(undefined);
   if (!b.swarm.takes(undefinedAlternative)) {

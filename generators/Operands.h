@@ -11,6 +11,8 @@ namespace bufsmith {
 mlir::Value buildUndefined(ProgramBuilder &b, const Form &form);
 /// Builds a `tensor.empty` and defines it as a destination.
 mlir::Value defineEmpty(ProgramBuilder &b, const Form &form);
+/// An undefined tensor of `form`, old or new.
+mlir::Value obtainUndefined(ProgramBuilder &b, const Form &form);
 /// Defines a tensor whose elements are all defined, and that may have the
 /// buffer of the tensor `undefined`.
 void defineFromUndefined(ProgramBuilder &b, mlir::Value undefined);

@@ -30,13 +30,13 @@ static Odds getOdds(double share) {
   return {share, std::min(0.03 / share, 0.5)};
 }
 
-Passing::Passing(StringRef site, Shares shares)
+Passing::Passing(StringRef site, Shares shares, bool mayCopy)
     : twice((site + "-twice").str(), {shares.twice, 0.5}),
       constant((site + "-constant").str(), getOdds(shares.constant)),
       view((site + "-view").str(), getOdds(shares.view)),
       cast((site + "-cast").str(), getOdds(shares.cast)),
       argument((site + "-argument").str(), getOdds(shares.argument)),
-      outer((site + "-outer").str(), {shares.outer}) {}
+      outer((site + "-outer").str(), {shares.outer}), mayCopy(mayCopy) {}
 
 const Feature *Passing::getRole(Origin origin) const {
   switch (origin) {
@@ -63,7 +63,8 @@ Value Passing::pickOrMake(ProgramBuilder &b, const Form *form,
   for (Value other : others)
     if (const Fact &fact = b.getFact(other);
         fact.isDefined && fits(fact) &&
-        (fact.form.isTensor() || fact.form.isFrozen) && b.swarm.takes(twice))
+        (!mayCopy || fact.form.isTensor() || fact.form.isFrozen) &&
+        b.swarm.takes(twice))
       return other;
 
   auto allowsOrigin = [&](Origin origin) {

@@ -29,7 +29,8 @@ public:
            outer = 0.9;
   };
 
-  Passing(llvm::StringRef site, Shares shares);
+  /// With `mayCopy`, a pass may put a copy in the place of a passed buffer.
+  Passing(llvm::StringRef site, Shares shares, bool mayCopy = false);
 
   /// A value for each form. A scalar form, which comes last, gets the digest of
   /// the current scope.
@@ -53,6 +54,7 @@ private:
                          mlir::ValueRange others, Filter filter) const;
 
   const Feature twice, constant, view, cast, argument, outer;
+  const bool mayCopy;
 };
 
 /// For the terminators of regions that run at most once.

@@ -8,6 +8,7 @@ using namespace bufsmith;
 using namespace mlir;
 
 static const Feature writeAfterMerge("write-after-merge", {0.7, 0.4});
+static const Feature unreadResult("result-unread", {0.15, 0.5});
 
 /// Picks look this far back, which keeps generation linear in the size.
 constexpr size_t pickWindow = 40;
@@ -100,10 +101,15 @@ Value ProgramBuilder::applyOneOf(ArrayRef<StringRef> names, Value operand) {
 void ProgramBuilder::addStatement(Value newFocus) {
   Choices::Record record(choices, 8);
   int64_t budgetBefore = budget;
-  for (const Fact *fact : buildFromMenu(statements, newFocus))
-    if (fact->origin == Origin::Merged && fact->form.isTensor() &&
-        swarm.takes(writeAfterMerge))
+  for (Fact *fact : buildFromMenu(statements, newFocus)) {
+    if (fact->origin != Origin::Merged || !fact->form.isTensor())
+      continue;
+    // Nothing reads what counts as undefined.
+    if (fact->value.use_empty() && swarm.takes(unreadResult))
+      fact->isDefined = false;
+    else if (swarm.takes(writeAfterMerge))
       exposeAliasing(*this, fact->value);
+  }
   // Generation must end even when every op is switched off.
   budget = std::min(budget, budgetBefore - 1);
   digestOldValues(*this, pickWindow);

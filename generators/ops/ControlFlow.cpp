@@ -149,4 +149,4 @@ static bool buildLoop(ProgramBuilder &b) {
   continueIn(b, exit, inits.forms);
   return true;
 }
-static const OpGenerator loop("cf-loop", {0.03, 4}, buildLoop);
+static const OpGenerator loop("cf-loop", {0.03, 4}, buildLoop, Level::Both);

@@ -56,19 +56,22 @@ static bool buildCall(ProgramBuilder &b) {
   if (b.choices.chance(0.85))
     given = callPassing.choose(b, 2);
   if (b.pool.front().isTensor() && b.swarm.takes(undefinedArgument)) {
-    given.forms.push_back(b.choices.among(b.pool));
-    given.values.push_back(defineEmpty(b, given.forms.back()));
+    Form form = b.choices.among(b.pool);
+    for (int count = b.choices.between(1, 2); count > 0; --count) {
+      given.forms.push_back(form);
+      given.values.push_back(obtainUndefined(b, form));
+    }
   }
   Function &callee =
       buildFunction(b, b.makeSymbolName("f"), [&](Function &function) {
         if (!b.swarm.takes(publicCallee))
           function.op.setPrivate();
-        for (auto [value, form] : llvm::zip_equal(given.values, given.forms)) {
-          Fact &fact = b.define(b.addParameter(form), form, Origin::Argument);
-          fact.isDefined = b.getFact(value).isDefined;
-          if (!fact.isDefined)
-            defineFromUndefined(b, fact.value);
-        }
+        for (auto [value, form] : llvm::zip_equal(given.values, given.forms))
+          b.define(b.addParameter(form), form, Origin::Argument).isDefined =
+              b.getFact(value).isDefined;
+        for (const Fact *argument : llvm::to_vector(function.values))
+          if (!argument->isDefined)
+            defineFromUndefined(b, argument->value);
         if (b.choices.chance(0.85))
           b.addStatements(4);
         buildReturn(b);

@@ -267,6 +267,29 @@ static bool buildMatmul(ProgramBuilder &b) {
 }
 static const OpGenerator matmul("linalg.matmul", {0.3, 3}, buildMatmul);
 
+static bool buildMatvec(ProgramBuilder &b) {
+  Value matrix =
+      b.pickShaped([](const Form &form) { return canMultiply(form, 2); });
+  if (!matrix)
+    return false;
+  const Form &form = b.getForm(matrix);
+  return buildAccumulating<linalg::MatvecOp>(b, matrix, project(form, {1}),
+                                             project(form, {0}));
+}
+static const OpGenerator matvec("linalg.matvec", {0.15, 2}, buildMatvec);
+
+static bool buildBatchMatmul(ProgramBuilder &b) {
+  Value left =
+      b.pickShaped([](const Form &form) { return canMultiply(form, 3); });
+  if (!left)
+    return false;
+  const Form &form = b.getForm(left);
+  return buildAccumulating<linalg::BatchMatmulOp>(
+      b, left, project(form, {0, 2, 2}), form);
+}
+static const OpGenerator batchMatmul("linalg.batch_matmul", {0.4, 3},
+                                     buildBatchMatmul);
+
 /// A window over dimension `axis` of `image`, and the shape that it leaves.
 static std::pair<Form, Form> drawWindow(ProgramBuilder &b, Form image,
                                         unsigned axis) {

@@ -3,13 +3,18 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "generators/OpGenerator.h"
 #include "generators/Passing.h"
+#include "generators/Slice.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace bufsmith;
 using namespace mlir;
 
 static const Feature swappedYield("loop-yield-swapped", {0.25, 0.6});
-static const Feature undefinedInit("loop-init-undefined", {0.15, 0.5});
+static const Feature undefinedInit("loop-init-undefined", {0.6, 0.6});
+static const Feature overwritesCarried("loop-overwrites-carried", {0.25, 0.6});
+static const Feature capturesInit("loop-captures-init", {0.3, 0.5});
+static const Feature narrowCounter("loop-narrow-counter", {0.1, 0.6});
 static const Feature oddBounds("loop-offset-and-step", {0.2, 0.5});
 static const Feature whileChangesForms("while-different-results", {0.3, 0.5});
 
@@ -61,17 +66,9 @@ passToNextTrip(ProgramBuilder &b, ValueRange arguments, ArrayRef<Form> forms) {
   return yielded;
 }
 
-static bool buildFor(ProgramBuilder &b) {
-  if (!b.canNest(maxTripCount))
-    return false;
-  Bundle inits = chooseLoopInits(b);
-  PerInput trips = drawTripCount(b);
-  bool startsUndefined =
-      inits.forms[0].isTensor() && b.swarm.takes(undefinedInit);
-  if (startsUndefined) {
-    inits.values[0] = defineEmpty(b, inits.forms[0]);
-    trips = trips.atLeast(1);
-  }
+/// A loop whose counter is an index that its body may use.
+static std::pair<scf::ForOp, Index>
+buildIndexLoop(ProgramBuilder &b, PerInput trips, ValueRange inits) {
   int64_t start = 0, step = 1;
   if (b.swarm.takes(oddBounds)) {
     start = b.choices.between(0, 1);
@@ -81,16 +78,56 @@ static bool buildFor(ProgramBuilder &b) {
   Value bound =
       end.isUniform() ? getIndexConstant(b, end[0]) : getIndex(b, end);
   auto loop = scf::ForOp::create(b, getIndexConstant(b, start), bound,
-                                 getIndexConstant(b, step), inits.values);
+                                 getIndexConstant(b, step), inits);
+  return {loop, {loop.getInductionVar(), start, (end - step).atLeast(start)}};
+}
+
+/// A loop whose `i8` bounds lie on both sides of a change of sign. Without
+/// trips, they are the wrong way round.
+static scf::ForOp buildNarrowLoop(ProgramBuilder &b, int64_t trips,
+                                  ValueRange inits) {
+  auto getByte = [&](int64_t value) {
+    return b.getConstant(b.getI8IntegerAttr(static_cast<int8_t>(value)));
+  };
+  bool isUnsigned = b.choices.chance(0.7);
+  int64_t low = isUnsigned ? INT8_MAX : -1;
+  auto loop = scf::ForOp::create(b, getByte(trips ? low : low + 1),
+                                 getByte(low + trips), getByte(1), inits);
+  loop.setUnsignedCmp(isUnsigned);
+  return loop;
+}
+
+static bool buildFor(ProgramBuilder &b) {
+  if (!b.canNest(maxTripCount))
+    return false;
+  Bundle inits = chooseLoopInits(b);
+  bool isNarrow = b.swarm.takes(narrowCounter);
+  PerInput trips = isNarrow ? b.choices.among({0, 0, 1, 2}) : drawTripCount(b);
+  bool overwrites =
+      inits.forms[0].isTensor() && b.swarm.takes(overwritesCarried);
+  if (overwrites && !isNarrow && b.choices.chance(0.5))
+    trips = trips.max();
+  if (overwrites && trips.min() > 0 && b.swarm.takes(undefinedInit))
+    inits.values[0] = obtainUndefined(b, inits.forms[0]);
+
+  scf::ForOp loop;
+  Index counter;
+  if (isNarrow)
+    loop = buildNarrowLoop(b, trips[0], inits.values);
+  else
+    std::tie(loop, counter) = buildIndexLoop(b, trips, inits.values);
   {
     Scope scope(b, loop.getBody(), {.trips = trips.max()});
-    defineIndex(b,
-                {loop.getInductionVar(), start, (end - step).atLeast(start)});
+    if (!isNarrow)
+      defineIndex(b, counter);
     b.defineMerged(loop.getRegionIterArgs(), inits.forms);
-    if (startsUndefined) {
+    if (overwrites) {
       b.getFact(loop.getRegionIterArg(0)).isDefined = false;
       defineFromUndefined(b, loop.getRegionIterArg(0));
     }
+    if (inits.forms[0].isTensor() && b.swarm.takes(capturesInit))
+      b.applyOneOf({"linalg.copy", "linalg.fill", "tensor.insert"},
+                   inits.values[0]);
     b.addStatements(4);
     scf::YieldOp::create(
         b, passToNextTrip(b, loop.getRegionIterArgs(), inits.forms));
@@ -99,6 +136,64 @@ static bool buildFor(ProgramBuilder &b) {
   return true;
 }
 static const OpGenerator forOp("scf.for", {0.65, 5}, buildFor, Level::Both);
+
+/// Adds a row to `tensor` or drops its first one. `form` is the part of it that
+/// every trip has.
+static Value buildResized(ProgramBuilder &b, Value tensor, const Form &form,
+                          bool grows) {
+  Type type = tensor.getType();
+  if (grows) {
+    Form row = form;
+    row.dims[0] = PerInput(1);
+    SmallVector<Value> parts = {tensor, b.obtain(row)};
+    b.choices.shuffle(parts);
+    return tensor::ConcatOp::create(b, type, 0, parts);
+  }
+  Slice rest = *getBand(b, form, 0, b.getIndexAttr(1), form.dims[0]);
+  Value rows = tensor::DimOp::create(b, tensor, getIndexConstant(b, 0));
+  rest.sizes[0] =
+      arith::SubIOp::create(b, rows, getIndexConstant(b, 1)).getResult();
+  rest.part.dims[0].isDynamic = true;
+  return buildSlice(b, tensor, rest);
+}
+
+/// Carries a tensor that has another number of rows on each trip.
+static bool buildResizingLoop(ProgramBuilder &b) {
+  Value like =
+      b.canNest(maxTripCount)
+          ? b.pickShaped([](const Form &form) { return canSlice(form); })
+          : nullptr;
+  if (!like)
+    return false;
+  b.limits.needsLoopAllocations = true;
+  const Form &common = b.getForm(like);
+  PerInput trips = drawTripCount(b);
+  Form first = common, last = common;
+  first.dims[0].isDynamic = true;
+  last.dims[0] = {common.dims[0].size + trips, /*isDynamic=*/true};
+  bool grows = b.choices.chance(0.5);
+  if (!grows)
+    std::swap(first, last);
+
+  auto [loop, counter] =
+      buildIndexLoop(b, trips, loopInitPassing.passOne(b, first, {}));
+  {
+    Scope scope(b, loop.getBody(), {.trips = trips.max()});
+    defineIndex(b, counter);
+    Value carried = loop.getRegionIterArg(0);
+    SharedSlice top = getBand(b, common, 0, b.getIndexAttr(0), common.dims[0]);
+    Value part =
+        b.define(buildSlice(b, carried, *top), common, Origin::View).value;
+    carried =
+        tensor::InsertSliceOp::create(b, buildUpdate(b, part), carried,
+                                      top->offsets, top->sizes, top->strides);
+    scf::YieldOp::create(b, buildResized(b, carried, common, grows));
+  }
+  b.defineMerged(loop.getResults(), last);
+  return true;
+}
+static const OpGenerator resizingLoop("loop-resizes-carried", {0.08, 3},
+                                      buildResizingLoop);
 
 /// The counter of a while loop comes last among the values that it carries.
 template <typename T>

@@ -9,12 +9,22 @@
 using namespace bufsmith;
 using namespace mlir;
 
+static const Feature staticResult("result-more-static", {0.5, 0.7});
+
 /// Ops that enlarge a tensor leave larger ones alone.
 constexpr int64_t maxGrowingElements = 12;
 
 static bool canGrow(const Form &form) {
   return form.getRank() > 0 &&
          form.getNumElements().max() <= maxGrowingElements;
+}
+
+/// `inferred`, or the same with sizes that the operands do not fix.
+static Form drawResultForm(ProgramBuilder &b, Form inferred) {
+  for (Dim &dim : inferred.dims)
+    if (dim.isDynamic && dim.size.isUniform() && b.swarm.takes(staticResult))
+      dim.isDynamic = false;
+  return inferred;
 }
 
 static bool buildEmpty(ProgramBuilder &b) {
@@ -81,6 +91,7 @@ static bool buildPad(ProgramBuilder &b) {
       dim = {dim.size + padding.size, dim.isDynamic || padding.isDynamic};
     }
   }
+  form = drawResultForm(b, form);
   auto op = tensor::PadOp::create(b, form.getType(), source, low, high,
                                   /*nofold=*/b.choices.chance(0.3));
   buildIndexedBody(b, op.getRegion(), form, b.choices.chance(0.3));
@@ -95,21 +106,25 @@ static bool buildConcat(ProgramBuilder &b) {
     return false;
   Form form = b.getForm(first);
   unsigned axis = b.choices.below(form.getRank());
-  Value second = b.pick([&](const Fact &fact) {
-    if (fact.form.getRank() != form.getRank() || !canGrow(fact.form))
+  auto fits = [&](const Fact &fact) {
+    if (!fact.form.isTensor() || fact.form.element != form.element ||
+        fact.form.getRank() != form.getRank() || !canGrow(fact.form))
       return false;
-    Form aligned = fact.form;
-    aligned.dims[axis] = form.dims[axis];
-    return aligned == form;
-  });
-  if (!second)
-    second = first;
-  const Dim &added = b.getForm(second).dims[axis];
-  Dim &dim = form.dims[axis];
-  dim = {dim.size + added.size, dim.isDynamic || added.isDynamic};
-  b.define(tensor::ConcatOp::create(b, form.getType(), axis,
-                                    ValueRange{first, second}),
-           form);
+    return llvm::all_of(llvm::seq(form.getRank()), [&](unsigned other) {
+      return other == axis ||
+             fact.form.dims[other].size == form.dims[other].size;
+    });
+  };
+  SmallVector<Value> parts = {first};
+  for (int count = b.choices.among({0, 1, 1, 1, 2}); count > 0; --count) {
+    Value part = b.pick(fits);
+    const Dim &added =
+        b.getForm(parts.emplace_back(part ? part : first)).dims[axis];
+    Dim &dim = form.dims[axis];
+    dim = {dim.size + added.size, dim.isDynamic || added.isDynamic};
+  }
+  form = drawResultForm(b, form);
+  b.define(tensor::ConcatOp::create(b, form.getType(), axis, parts), form);
   return true;
 }
 static const OpGenerator concat("tensor.concat", {0.2, 2}, buildConcat);

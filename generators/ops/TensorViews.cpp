@@ -239,6 +239,33 @@ static bool buildExpandShape(ProgramBuilder &b) {
 static const OpGenerator expandShape("tensor.expand_shape", {0.3, 3},
                                      buildExpandShape);
 
+/// Collapses a tensor with one element to rank 0, or expands one of rank 0.
+static bool buildUnitReshape(ProgramBuilder &b) {
+  Value source =
+      pickViewed(b, [](const Form &form) { return form.hasElements(); });
+  if (!source)
+    return false;
+  const Form &whole = b.getForm(source);
+  Form form = whole.withDims(
+      Dims(whole.getRank() ? 0 : b.choices.between(1, 2), PerInput(1)));
+  ArrayRef<ReassociationIndices> noGroups;
+  if (whole.getRank() == 0) {
+    b.defineView(tensor::ExpandShapeOp::create(b, form.getType(), source,
+                                               noGroups, getSizes(b, form)),
+                 source, form);
+    return true;
+  }
+  Form unit = whole.withDims(Dims(whole.getRank(), PerInput(1)));
+  if (whole != unit)
+    source = defineSlice(b, source, drawSlice(b, whole, unit));
+  b.defineView(
+      tensor::CollapseShapeOp::create(b, form.getType(), source, noGroups),
+      source, form);
+  return true;
+}
+static const OpGenerator unitReshape("reshape-rank-0", {0.06, 2},
+                                     buildUnitReshape);
+
 static bool buildReshape(ProgramBuilder &b) {
   Value source = b.pickShaped(isSliceable);
   if (!source)

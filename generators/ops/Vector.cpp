@@ -8,6 +8,7 @@ using namespace mlir;
 
 static const Feature lowerRank("transfer-lower-rank", {0.55, 0.7});
 static const Feature permuted("transfer-permuted", {0.4, 0.5});
+static const Feature broadcasting("transfer-broadcast", {0.3, 0.5});
 static const Feature overhanging("transfer-out-of-bounds", {0.25, 0.4});
 static const Feature maskOperand("transfer-masked", {0.3, 0.4});
 static const Feature maskRegion("vector.mask", {0.12, 0.5});
@@ -54,10 +55,12 @@ static Transfer drawTransfer(ProgramBuilder &b, const Form &form) {
     PerInput room = dim.size - 1;
     if (axis + rank >= form.getRank()) {
       width = isWide ? dim.size.min() : b.choices.between(1, dim.size.min());
-      shape.push_back(width);
-      axes.push_back(axis);
       if (transfer.inBounds.emplace_back(!b.swarm.takes(overhanging)))
         room = dim.size - width;
+      else
+        width += b.choices.below(2);
+      shape.push_back(width);
+      axes.push_back(axis);
     }
     transfer.coversAll &= dim.size == width && room == 0;
     transfer.indices.push_back(isWide && b.choices.chance(0.8)
@@ -117,6 +120,13 @@ static bool buildTransferRead(ProgramBuilder &b) {
     return false;
   const Form &form = b.getForm(source);
   Transfer transfer = drawTransfer(b, form);
+  if (!transfer.mask && b.swarm.takes(broadcasting)) {
+    SmallVector<int64_t> shape = {2};
+    llvm::append_range(shape, transfer.type.getShape());
+    transfer.type = VectorType::get(shape, form.element);
+    transfer.map = transfer.map.insertResult(b.getAffineConstantExpr(0), 0);
+    transfer.inBounds.insert(transfer.inBounds.begin(), true);
+  }
   auto read = vector::TransferReadOp::create(
       b, transfer.type, source, transfer.indices, transfer.map,
       b.obtainScalar(form.element), transfer.getMaskOperand(),
