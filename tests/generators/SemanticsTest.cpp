@@ -3,6 +3,7 @@
 #include "oracles/Externals.h"
 #include "oracles/interpreter/Interpreter.h"
 #include "tests/generators/Programs.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace bufsmith;
@@ -69,19 +70,26 @@ TEST_F(SemanticsTest, LargeProgramsAreDefined) {
 }
 
 TEST_F(SemanticsTest, EveryFeatureIsGeneratedAndEveryOpRuns) {
-  llvm::StringSet<> generated, executed;
-  for (unsigned index = 0; index < getProgramCount(); ++index) {
+  llvm::StringSet<> ungenerated, unexecuted;
+  for (StringRef name : getShippedFeatures()) {
+    ungenerated.insert(name);
+    if (context->isOperationRegistered(name))
+      unexecuted.insert(name);
+  }
+  auto noteBlock = [&](Block *block) {
+    for (Operation &op : *block)
+      unexecuted.erase(op.getName().getStringRef());
+  };
+  // The rarest features come up about once in a thousand programs.
+  constexpr unsigned maxPrograms = 20000;
+  for (unsigned index = 0;
+       index < maxPrograms && !(ungenerated.empty() && unexecuted.empty());
+       ++index) {
     GeneratedProgram program = generate(index);
-    generated.insert_range(program.features);
-    auto noteBlock = [&](Block *block) {
-      for (Operation &op : *block)
-        executed.insert(op.getName().getStringRef());
-    };
+    for (StringRef name : program.features)
+      ungenerated.erase(name);
     ASSERT_TRUE(run(program, {.onBlock = noteBlock})) << "program " << index;
   }
-  for (StringRef name : getShippedFeatures()) {
-    EXPECT_TRUE(generated.contains(name)) << name.str();
-    if (context->isOperationRegistered(name))
-      EXPECT_TRUE(executed.contains(name)) << name.str();
-  }
+  EXPECT_EQ(llvm::join(ungenerated.keys(), " "), "");
+  EXPECT_EQ(llvm::join(unexecuted.keys(), " "), "");
 }
