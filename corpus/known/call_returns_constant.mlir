@@ -3,6 +3,7 @@
 // EXPECT: write-to-readonly
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize: wrong data with func.call; a callee returns a constant
+// CAUSE: one-shot-bufferize: wrong data with func.call, ml_program.global_load
 // The result of a call counts as writable, though it is a constant.
 func.func private @f0() -> tensor<2xi32> {
   %cst = arith.constant dense<[51, 52]> : tensor<2xi32>
