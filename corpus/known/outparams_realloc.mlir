@@ -3,7 +3,8 @@
 // LEAKS: allowed
 // CAUSE: buffer-results-to-out-params{hoist-static-allocs}: lost data with func.call, memref.realloc
 // CAUSE: buffer-results-to-out-params{hoist-static-allocs modify-public-functions}: lost data with memref.realloc
-// A returned memref.realloc is replaced by the out parameter, and its contents are lost.
+// CAUSE: buffer-results-to-out-params{hoist-static-allocs}: lost data with bufferization.clone, func.call
+// A returned memref.realloc or clone is replaced by the out parameter, and its contents are lost.
 func.func private @f0() -> memref<2xi32> {
   %alloc = memref.alloc() : memref<2xi32>
   %c51_i32 = arith.constant 51 : i32
