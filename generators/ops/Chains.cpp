@@ -37,14 +37,31 @@ static bool buildOverlappingSlices(ProgramBuilder &b) {
 static const OpGenerator overlappingSlices("slice-overlapping", {0.15, 3},
                                            buildOverlappingSlices);
 
-/// Replaces a slice of a tensor that every trip of a loop starts from anew.
-static bool buildCapturedUpdate(ProgramBuilder &b) {
+/// A tensor that every trip of the enclosing loop starts from anew, or null.
+static Value pickCaptured(ProgramBuilder &b) {
   const Scope &scope = b.getScope();
   if (scope.tripsPerCall == 1)
-    return false;
-  Value whole = b.pick([&](const Fact &fact) {
+    return nullptr;
+  return b.pick([&](const Fact &fact) {
     return fact.depth < scope.depth && canSlice(fact.form);
   });
+}
+
+/// The write comes last, but the next trip reads after it.
+static bool buildCapturedReadAndWrite(ProgramBuilder &b) {
+  Value captured = pickCaptured(b);
+  if (!captured)
+    return false;
+  b.applyOneOf({"read-under-condition", "tensor.extract"}, captured);
+  b.applyOneOf({"linalg.fill", "tensor.insert"}, captured);
+  return true;
+}
+static const OpGenerator capturedReadAndWrite("loop-reads-then-writes",
+                                              {0.4, 10},
+                                              buildCapturedReadAndWrite);
+
+static bool buildCapturedUpdate(ProgramBuilder &b) {
+  Value whole = pickCaptured(b);
   if (!whole)
     return false;
   SharedSlice slice = drawSlice(b, b.getForm(whole));

@@ -166,7 +166,7 @@ static bool buildTranspose(ProgramBuilder &b) {
       form);
   return true;
 }
-static const OpGenerator transpose("memref.transpose", {0.3, 3}, buildTranspose,
+static const OpGenerator transpose("memref.transpose", {0.4, 4}, buildTranspose,
                                    Level::Buffers);
 
 static bool buildAssumeAlignment(ProgramBuilder &b) {

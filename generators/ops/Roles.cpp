@@ -2,6 +2,7 @@
 
 #include "generators/Digest.h"
 #include "generators/OpGenerator.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace bufsmith;
 using namespace mlir;
@@ -21,6 +22,24 @@ static bool buildReadAfterWrite(ProgramBuilder &b) {
 }
 static const OpGenerator readAfterWrite("read-after-write", {1, 9},
                                         buildReadAfterWrite, Level::Both);
+
+static bool buildConditionalRead(ProgramBuilder &b) {
+  Value source = b.pickWithElements();
+  if (!source)
+    return false;
+  Type element = b.getForm(source).element;
+  auto branch = scf::IfOp::create(b, element, drawCondition(b));
+  for (Region &region : branch->getRegions()) {
+    Scope scope(b, &region.emplaceBlock());
+    scf::YieldOp::create(b, region.getRegionNumber() == 0
+                                ? buildElementRead(b, source)
+                                : b.obtainScalar(element));
+  }
+  b.defineScalar(branch.getResult(0));
+  return true;
+}
+static const OpGenerator conditionalRead("read-under-condition", {0.4, 1},
+                                         buildConditionalRead);
 
 static bool buildWriteThroughAlias(ProgramBuilder &b) {
   Value alias = b.pick([](const Fact &fact) {

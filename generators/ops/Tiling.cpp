@@ -14,6 +14,7 @@ using namespace mlir;
 
 static const Feature constantThreads("forall-constant-threads", {0.6, 0.7});
 static const Feature reorderedInserts("forall-reordered-inserts", {0.4, 0.8});
+static const Feature untouchedOutput("forall-untouched-output", {0.15, 0.7});
 static const Feature parallelTiles("tiled-in-parallel", {0.4, 0.5});
 
 /// Other threads write the rest of `whole`, so later ops see only the tile.
@@ -64,7 +65,10 @@ static bool buildForall(ProgramBuilder &b) {
                              ? buildUpdate(b, defineTile(b, shared, *tile))
                              : b.obtain(tile->part),
                          output);
-    if (parts.size() > 1 && b.swarm.takes(reorderedInserts))
+    // What was computed from the second output goes into the first.
+    if (parts.size() > 1 && b.swarm.takes(untouchedOutput))
+      parts = {{parts[1].first, 0}};
+    else if (parts.size() > 1 && b.swarm.takes(reorderedInserts))
       std::swap(parts[0], parts[1]);
     for (auto [part, output] : parts)
       insertInParallel(b, loop, part, output, *tile);
