@@ -18,8 +18,9 @@ constexpr size_t maxResults = 10;
 /// Mostly small, since small programs hit fewer bugs at once.
 static int64_t drawBudget(Choices &choices, const GeneratorOptions &options) {
   Choices::Record record(choices, 1);
+  // The bodies of named ops, and the ops that end open scopes, come on top.
   if (options.size)
-    return options.size;
+    return std::ceil(0.85 * options.size);
   double fraction = choices.fraction();
   return 10 + 50 * fraction + 105 * std::pow(fraction, 9);
 }
