@@ -4,6 +4,7 @@
 #include "tools/commands/Command.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
 
 using namespace bufsmith;
 using namespace llvm;
@@ -41,6 +42,8 @@ static Expected<ExitStatus> run(int argc, char **argv,
 int bufsmith::bufsmithMain(int argc, char **argv,
                            mlir::DialectRegistry &registry,
                            StringRef extraLowering) {
+  // A crash outside a worker is a bug of ours, and its report needs a stack.
+  sys::PrintStackTraceOnErrorSignal(argv[0]);
   Environment environment{registry, extraLowering.str(),
                           quoteCommandLine(argc, argv)};
   Expected<ExitStatus> status = run(argc, argv, environment);
