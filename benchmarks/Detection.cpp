@@ -2,11 +2,10 @@
 // planted fault.
 
 #include "benchmarks/Benchmark.h"
-#include "harness/Pipeline.h"
 #include "reports/CampaignFolder.h"
 #include "reports/Files.h"
 #include "reports/Text.h"
-#include "llvm/ADT/StringSet.h"
+#include "tests/plugin/Plantings.h"
 #include "llvm/Support/Path.h"
 
 using namespace bufsmith;
@@ -65,54 +64,8 @@ Error benchmark::measureKnownBugs(const Settings &settings) {
   return Error::success();
 }
 
-namespace {
-/// A place in a pipeline, and the faults of `tests/plugin` that belong there.
-struct Place {
-  std::string before, after;
-  Words faults;
-};
-} // namespace
-
-static std::vector<Place> getPlaces() {
-  std::string first = bufferize;
-  std::string deallocate = "buffer-deallocation-pipeline";
-  return {
-      {"",
-       "," + first + "," + deallocate,
-       {"lose-write-summary", "lose-alias-summary"}},
-      {first + ",",
-       "," + deallocate,
-       {"drop-copy", "write-in-place", "shift-slice", "overlook-allocation"}},
-      {first + ",ownership-based-buffer-deallocation,",
-       ",bufferization-lower-deallocations",
-       {"flip-ownership", "drop-retained"}},
-      {first + "," + deallocate + ",",
-       "",
-       {"free-yielded", "drop-free", "double-free", "free-early",
-        "drop-return-clone", "free-argument"}}};
-}
-
-/// Whether the original of `finding` is clean once `fault` is taken out.
-static Expected<bool> isCleanWithout(const Finding &finding, StringRef fault) {
-  Case original = finding.diagnosis.original;
-  Expected<PassSteps> steps = splitPipeline(original.pipeline);
-  if (!steps)
-    return steps.takeError();
-  if (!findPass(*steps, fault))
-    return false;
-  erase_if(*steps, [&](const PassStep &step) { return step.name == fault; });
-  original.pipeline = joinPipeline(*steps);
-  if (Error error = writeFile("sound.mlir", original.str()))
-    return error;
-  Expected<Measurement> check =
-      measure({bufsmithTool, "check", "sound.mlir"}, {0, 1, 3});
-  if (!check)
-    return check.takeError();
-  return check->status == 0;
-}
-
-static Error hunt(const Settings &settings, const Place &place,
-                  const std::string &fault) {
+static Error hunt(const Settings &settings, const Planting &planting) {
+  std::string fault = planting.fault;
   // Reduction drops the passes that a finding does not need.
   auto namesFault = [&](const Finding &finding) {
     return StringRef(finding.diagnosis.reduced.pipeline).contains(fault);
@@ -122,35 +75,24 @@ static Error hunt(const Settings &settings, const Place &place,
         expectedToOptional(CampaignFolder::read(campaignFolder));
     return soFar && findFirstHit(*soFar, namesFault);
   };
-  Expected<Fuzzed> fuzzed =
-      fuzz(settings,
-           {"--jobs=1", lasting(settings.seconds), faultsOption, "--pipeline",
-            place.before + fault + place.after},
-           isCaught);
+  std::string pipeline = planting.before + "," + fault + "," + planting.after;
+  if (!StringRef(pipeline).contains("dealloc"))
+    pipeline += ",buffer-deallocation-pipeline";
+  Expected<Fuzzed> fuzzed = fuzz(settings,
+                                 {"--jobs=1", lasting(settings.seconds),
+                                  faultsOption, "--pipeline", pipeline},
+                                 isCaught);
   if (!fuzzed)
     return fuzzed.takeError();
 
-  // Reduction may also make the work of an early pass a part of the program.
-  StringSet<> hits;
-  for (const auto &[id, finding] : fuzzed->campaign.findings) {
-    Expected<bool> isHit =
-        namesFault(finding) ? true : isCleanWithout(finding, fault);
-    if (!isHit)
-      return isHit.takeError();
-    if (*isHit)
-      hits.insert(id);
-  }
-  printFirstHit(fault, *fuzzed, [&](const Finding &finding) {
-    return hits.contains(finding.id);
-  });
+  printFirstHit(fault, *fuzzed, namesFault);
   return Error::success();
 }
 
 Error benchmark::measurePlantedFaults(const Settings &settings) {
   startTable("Planted faults", {"Fault", "CPU s to the first hit"});
-  for (const Place &place : getPlaces())
-    for (const std::string &fault : place.faults)
-      if (Error error = hunt(settings, place, "fault-" + fault))
-        return error;
+  for (const Planting &planting : getPlantings())
+    if (Error error = hunt(settings, planting))
+      return error;
   return Error::success();
 }

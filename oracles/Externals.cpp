@@ -138,3 +138,15 @@ void bufsmith::supplyExternals(ModuleOp module) {
       supplySplat(function);
   }
 }
+
+bool bufsmith::printsItsOperand(StringRef name) {
+  return (name.starts_with("printMemref") && !name.contains("Shape")) ||
+         llvm::is_contained({"printI64", "printU64", "printF16", "printBF16",
+                             "printF32", "printF64"},
+                            name);
+}
+
+bool bufsmith::printsPunctuation(StringRef name) {
+  return llvm::is_contained(
+      {"printNewline", "printOpen", "printClose", "printComma"}, name);
+}

@@ -20,6 +20,12 @@ namespace bufsmith {
 /// Gives a body to each such declaration in `module`.
 void supplyExternals(mlir::ModuleOp module);
 
+/// The print functions of MLIR's runner utilities, which each engine runs
+/// itself. What they are given is an observed value, and punctuation is
+/// ignored.
+bool printsItsOperand(llvm::StringRef name);
+bool printsPunctuation(llvm::StringRef name);
+
 } // namespace bufsmith
 
 #endif // BUFSMITH_ORACLES_EXTERNALS_H

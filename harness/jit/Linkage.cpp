@@ -11,6 +11,7 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "oracles/Externals.h"
 
 using namespace mlir;
 using namespace bufsmith;
@@ -100,11 +101,7 @@ static FailureOr<std::string> getInitialBytes(memref::GlobalOp global) {
 static bool isPrintFunction(func::FuncOp function) {
   StringRef name = function.getName();
   return function.getNumResults() == 0 &&
-         ((name.starts_with("printMemref") && !name.contains("Shape")) ||
-          llvm::is_contained({"printI64", "printU64", "printF16", "printBF16",
-                              "printF32", "printF64", "printOpen", "printClose",
-                              "printComma", "printNewline"},
-                             name));
+         (printsItsOperand(name) || printsPunctuation(name));
 }
 
 static bool isMathFunction(func::FuncOp function) {

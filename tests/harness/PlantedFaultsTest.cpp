@@ -4,22 +4,11 @@
 #include "Paths.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
 #include "tests/harness/GeneratedTrials.h"
+#include "tests/plugin/Plantings.h"
 
 using namespace bufsmith;
 
 namespace {
-struct Planting {
-  const char *fault;
-  /// The passes before and after it.
-  std::string before, after;
-  /// The verdicts that count as a catch.
-  std::vector<Verdict> symptoms;
-
-  friend std::ostream &operator<<(std::ostream &out, const Planting &planting) {
-    return out << planting.fault;
-  }
-};
-
 class PlantedFaults : public GeneratedTrials,
                       public testing::WithParamInterface<Planting> {
 protected:
@@ -64,33 +53,6 @@ TEST_P(PlantedFaults, AreCaughtByEachEngine) {
     RecordProperty(name, programs);
     EXPECT_LE(programs, maxPrograms) << "not caught by " << name;
   }
-}
-
-static std::vector<Planting> getPlantings() {
-  using enum Verdict;
-  std::string bufferize = "one-shot-bufferize{bufferize-function-boundaries "
-                          "allow-return-allocs-from-loops}";
-  std::string deallocate = "buffer-deallocation-pipeline";
-  std::string own = bufferize + ",ownership-based-buffer-deallocation";
-  std::string lower = "bufferization-lower-deallocations";
-  std::string all = bufferize + "," + deallocate;
-  std::vector<Verdict> overwrite = {WrongResult, WriteToReadonly};
-  std::vector<Verdict> badFree = {UseAfterFree, DoubleFree, InvalidFree,
-                                  AbiViolation};
-  return {{"fault-lose-write-summary", "", bufferize, overwrite},
-          {"fault-lose-alias-summary", "", bufferize, overwrite},
-          {"fault-drop-copy", bufferize, "", {WrongResult}},
-          {"fault-write-in-place", bufferize, "", {WrongResult}},
-          {"fault-shift-slice", bufferize, "", {OutOfBounds}},
-          {"fault-overlook-allocation", bufferize, deallocate, {Leak}},
-          {"fault-flip-ownership", own, lower, badFree},
-          {"fault-drop-retained", own, lower, badFree},
-          {"fault-free-yielded", all, "", badFree},
-          {"fault-drop-free", all, "", {Leak}},
-          {"fault-double-free", all, "", {DoubleFree}},
-          {"fault-free-early", all, "", {UseAfterFree}},
-          {"fault-drop-return-clone", all, "", badFree},
-          {"fault-free-argument", all, "", badFree}};
 }
 
 INSTANTIATE_TEST_SUITE_P(All, PlantedFaults, testing::ValuesIn(getPlantings()));

@@ -1,23 +1,12 @@
 // Calls, and the printing functions of MLIR's runner utilities.
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "oracles/Externals.h"
 #include "oracles/interpreter/Semantics.h"
 
 using namespace mlir;
 using namespace bufsmith;
 using namespace bufsmith::interpreter;
-
-static bool printsItsOperand(StringRef name) {
-  return (name.starts_with("printMemref") && !name.contains("Shape")) ||
-         llvm::is_contained({"printI64", "printU64", "printF16", "printBF16",
-                             "printF32", "printF64"},
-                            name);
-}
-
-static bool printsPunctuation(StringRef name) {
-  return llvm::is_contained(
-      {"printNewline", "printOpen", "printClose", "printComma"}, name);
-}
 
 static void callExternal(Machine &m, func::CallOp op) {
   StringRef name = op.getCallee();
