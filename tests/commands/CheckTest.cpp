@@ -90,6 +90,11 @@ TEST_F(CheckTest, ABrokenPromiseOfTheSourceIsNoFinding) {
       %m = memref.alloc() {bufferization.manual_deallocation} : memref<2xi32>
       return })"),
             "3\nmain undefined \n");
+  EXPECT_EQ(check(R"(func.func @main() {
+      %m = memref.alloc() {bufferization.manual_deallocation} : memref<2xi32>
+      memref.dealloc %m : memref<2xi32>
+      return })"),
+            "3\nmain undefined \n");
   // The first thread reads what the second writes.
   check(R"(func.func @main(%t: tensor<2xi32>) -> tensor<2xi32> {
       %r = scf.forall (%i) in (2) shared_outs(%s = %t) -> tensor<2xi32> {

@@ -18,10 +18,10 @@ static void runAlloc(Machine &m, OpT op) {
 
 static void runDealloc(Machine &m, memref::DeallocOp op) {
   Buffer &buffer = *m.view(op.getMemref()).buffer;
-  if (m.isSource && isManuallyManaged(op) &&
-      !isManuallyManaged(buffer.allocatingOp))
+  if (m.isSource &&
+      isManuallyManaged(op) != isManuallyManaged(buffer.allocatingOp))
     return m.fail(Verdict::Undefined,
-                  "is marked manual_deallocation, but its allocation is not",
+                  "and the allocation are not both marked manual_deallocation",
                   buffer);
   m.free(buffer);
 }
