@@ -9,6 +9,7 @@
 // CAUSE: one-shot-bufferize: invalid-ir with func.call, tensor.cast, tensor.extract_slice
 // CAUSE: one-shot-bufferize: crash with func.call, tensor.cast, tensor.dim
 // CAUSE: one-shot-bufferize: crash in mlir::bufferization::detail::defaultHasTensorSemantics
+// CAUSE: one-shot-bufferize: crash with func.call, scf.if, tensor.cast, tensor.insert_slice
 // A cast before a return is folded into the signature, and the caller still counts on its shape.
 func.func private @f0(%arg0: tensor<?x?xi32>) -> tensor<1x1xi32> {
   %cast = tensor.cast %arg0 : tensor<?x?xi32> to tensor<1x1xi32>

@@ -3,7 +3,11 @@
 // EXPECT: wrong-result
 // LEAKS: allowed
 // CAUSE: eliminate-empty-tensors: wrong data with arith.select, tensor.insert_slice
-// A tensor.empty is replaced by a slice whose size is that of the select's other operand.
+// CAUSE: eliminate-empty-tensors: wrong data with tensor.insert_slice, tensor.reshape
+// CAUSE: canonicalize: invalid-ir with bufferization.alloc_tensor, linalg.copy, tensor.reshape
+// CAUSE: eliminate-empty-tensors: wrong data with tensor.cast, tensor.insert_slice, tensor.reshape
+// CAUSE: eliminate-empty-tensors: invalid-ir with tensor.cast, tensor.insert_slice, tensor.reshape
+// A tensor.empty is replaced by a slice of other dynamic sizes, found through a select or a reshape.
 func.func @main(%arg0: tensor<?xi32>, %arg1: index, %arg2: i32, %arg3: index, %arg4: i1, %arg5: index) -> tensor<?xi32> {
   %0 = tensor.empty(%arg1) : tensor<?xi32>
   %inserted = tensor.insert %arg2 into %0[%arg3] : tensor<?xi32>

@@ -5,6 +5,7 @@
 // CAUSE: canonicalize: wrong data with scf.for, tensor.extract_slice
 // CAUSE: canonicalize: invalid-ir with scf.for, tensor.concat, tensor.extract_slice
 // CAUSE: canonicalize: wrong data with scf.for, tensor.cast, tensor.extract_slice
+// CAUSE: canonicalize: invalid-ir with scf.for, tensor.cast, tensor.concat
 // A cast of the init is folded into a loop that yields another size.
 func.func @main(%arg0: tensor<3xi32>, %arg1: tensor<?xi32>, %arg2: index, %arg3: index) -> tensor<?xi32> {
   %c3 = arith.constant 3 : index

@@ -4,7 +4,9 @@
 // CAUSE: optimize-allocation-liveness: wrong lifetime with memref.transpose
 // CAUSE: optimize-allocation-liveness: wrong lifetime with memref.dealloc, memref.transpose
 // CAUSE: optimize-allocation-liveness: wrong lifetime with memref.cast, memref.transpose
-// memref.transpose is not taken for a view, so its source is freed before the view is used.
+// CAUSE: promote-buffers-to-stack: wrong lifetime with memref.cast, memref.transpose
+// CAUSE: promote-buffers-to-stack: wrong lifetime with memref.transpose
+// memref.transpose is not taken for a view, so its source is freed, or moved to the stack, while the view lives.
 func.func @main(%arg0: i32, %arg1: index) {
   %alloc = memref.alloc() : memref<4x3xi32>
   %transpose = memref.transpose %alloc (d0, d1) -> (d1, d0) : memref<4x3xi32> to memref<3x4xi32, strided<[1, 3]>>

@@ -5,6 +5,7 @@
 // CAUSE: canonicalize: wrong data with memref.subview
 // CAUSE: canonicalize: invalid-ir with memref.subview
 // CAUSE: canonicalize: invalid-ir with linalg.reduce, memref.subview, scf.for
+// CAUSE: canonicalize: invalid-ir with linalg.matmul, memref.subview
 // With dynamic strides, folding a subview drops another unit dimension than its type does.
 func.func @main(%arg0: memref<?x?x3xi32, strided<[?, ?, ?], offset: ?>>, %arg1: index, %arg2: index) -> memref<1x?xi32, strided<[?, ?], offset: ?>> {
   %c1 = arith.constant 1 : index
