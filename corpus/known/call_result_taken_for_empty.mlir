@@ -5,6 +5,7 @@
 // CAUSE: one-shot-bufferize: wrong data with arith.select, func.call
 // CAUSE: one-shot-bufferize: lost data with arith.select, func.call
 // CAUSE: one-shot-bufferize: lost data with arith.select, branches, func.call
+// CAUSE: one-shot-bufferize: lost data with arith.select, func.call, scf.if
 // A call result that may alias an empty operand is taken to hold no data.
 func.func private @f0(%arg0: tensor<2xi32>, %arg1: i32, %arg2: i1) -> tensor<2xi32> {
   %splat = tensor.splat %arg1 : tensor<2xi32>

@@ -6,6 +6,10 @@
 // CAUSE: canonicalize: invalid-ir with scf.for, tensor.concat, tensor.extract_slice
 // CAUSE: canonicalize: wrong data with scf.for, tensor.cast, tensor.extract_slice
 // CAUSE: canonicalize: invalid-ir with scf.for, tensor.cast, tensor.concat
+// CAUSE: canonicalize: wrong data with scf.for
+// CAUSE: canonicalize: invalid-ir with scf.for, tensor.concat
+// CAUSE: canonicalize: wrong data with scf.for, tensor.cast
+// CAUSE: canonicalize: invalid-ir with scf.for, tensor.extract_slice, tensor.pad
 // A cast of the init is folded into a loop that yields another size.
 func.func @main(%arg0: tensor<3xi32>, %arg1: tensor<?xi32>, %arg2: index, %arg3: index) -> tensor<?xi32> {
   %c3 = arith.constant 3 : index
