@@ -2,11 +2,38 @@
 // of its entries.
 
 #include "harness/Judge.h"
+#include "harness/Program.h"
 #include "harness/Variants.h"
 #include "harness/triage/Blame.h"
 
 using namespace bufsmith;
 using namespace llvm;
+
+/// Whether `finding` goes away once the functions with a body no longer say how
+/// they access their arguments. MLIR trusts that, even against the body.
+static bool restsOnAccessAttributes(Judge &judge, Case testCase,
+                                    const Outcome &finding) {
+  constexpr StringLiteral access = "bufferization.access";
+  auto module =
+      StringRef(testCase.ir).contains(access)
+          ? expectedToOptional(parseProgram(testCase, judge.getContext()))
+          : std::nullopt;
+  if (!module)
+    return false;
+  bool removedAny = false;
+  for (auto function : (*module)->getOps<mlir::func::FuncOp>())
+    for (unsigned i = 0;
+         i < function.getNumArguments() && !function.isExternal(); ++i)
+      removedAny |= static_cast<bool>(function.removeArgAttr(i, access));
+  if (!removedAny)
+    return false;
+  testCase.ir = printProgram(**module);
+  auto outcomes =
+      expectedToOptional(judge.run({.program = testCase,
+                                    .entry = finding.function,
+                                    .variants = {finding.variant}}));
+  return outcomes && outcomes->front().verdict == Verdict::Clean;
+}
 
 /// Runs a finding again in a fresh worker and names its pass. A finding that
 /// does not come back gives way to what that run shows.
@@ -20,8 +47,16 @@ static Expected<Outcome> confirm(Judge &judge, const Case &testCase,
   if (!again)
     return again.takeError();
   Outcome outcome = std::move(again->front());
-  if (isFinding(outcome.verdict) && outcome.pass.empty())
-    outcome.pass = blamePass(judge, testCase, outcome).pass;
+  if (!isFinding(outcome.verdict) || !outcome.pass.empty())
+    return outcome;
+  if (restsOnAccessAttributes(judge, testCase, outcome))
+    return Outcome{
+        .function = outcome.function,
+        .variant = outcome.variant,
+        .verdict = Verdict::Undefined,
+        .detail =
+            "a bufferization.access attribute is not true of its function"};
+  outcome.pass = blamePass(judge, testCase, outcome).pass;
   return outcome;
 }
 

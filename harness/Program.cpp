@@ -3,6 +3,7 @@
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -47,6 +48,18 @@ static void eraseTransformScripts(ModuleOp module) {
   }
 }
 
+/// Entries are found at the top level alone. Gives whether anything moved.
+static bool hoistNestedModules(ModuleOp module) {
+  SmallVector<ModuleOp> nestedModules(module.getOps<ModuleOp>());
+  for (ModuleOp nested : nestedModules) {
+    hoistNestedModules(nested);
+    module.getBody()->getOperations().splice(nested->getIterator(),
+                                             nested.getBody()->getOperations());
+    nested.erase();
+  }
+  return !nestedModules.empty();
+}
+
 Expected<OwnedModule> bufsmith::parseProgram(const Case &testCase,
                                              MLIRContext &context) {
   std::string text = std::string(testCase.firstLine - 1, '\n') + testCase.ir;
@@ -72,13 +85,9 @@ Expected<OwnedModule> bufsmith::parseProgram(const Case &testCase,
     return createStringError(message);
 
   eraseTransformScripts(*module);
-  while (llvm::hasSingleElement(*module->getBody())) {
-    auto nested = dyn_cast<ModuleOp>(module->getBody()->front());
-    if (!nested)
-      break;
-    nested->remove();
-    module = nested;
-  }
+  if (hoistNestedModules(*module) && failed(verify(*module)))
+    return createStringError(message + " (once its nested modules are joined; "
+                                       "put `// -----` between them)");
   return module;
 }
 

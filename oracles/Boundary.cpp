@@ -85,8 +85,20 @@ Call Boundary::makeCall(const ExpectedRun &run) const {
       .ownership = ownership, .scatter = run.scatter, .bufferized = bufferized};
   for (auto [datum, isReadOnly] : llvm::zip_equal(run.input, readOnly))
     call.arguments.push_back({datum, isReadOnly});
+  // The out-params must have the shapes of the results that they will get, and
+  // only a result in the shape of an argument can have been dropped.
+  const auto *likely = llvm::find_if(routings, [&](const Routing &routing) {
+    return llvm::all_of(
+        llvm::zip_equal(routing, run.observation.results), [&](auto routed) {
+          return std::get<0>(routed) != Route::Dropped ||
+                 llvm::any_of(run.input, [&](const Datum &argument) {
+                   return argument.shape == std::get<1>(routed).shape;
+                 });
+        });
+  });
   for (auto [route, result] :
-       llvm::zip_equal(routings.front(), run.observation.results))
+       llvm::zip_equal(likely == routings.end() ? routings.front() : *likely,
+                       run.observation.results))
     if (route == Route::OutParam)
       call.arguments.push_back(
           {Datum::undefined(result.elementType, result.shape)});
@@ -138,6 +150,11 @@ std::optional<Mismatch> Boundary::compare(const Observation &expected,
     if ((mismatch = compareValue("argument " + Twine(i), expected.arguments[i],
                                  actual.arguments[i])))
       return mismatch;
+
+  for (const auto &[name, right] : expected.globals)
+    if (auto got = actual.globals.find(name); got != actual.globals.end())
+      if ((mismatch = compareValue("global @" + name, right, got->second)))
+        return mismatch;
 
   if (expected.printed.size() != actual.printed.size())
     return Mismatch{"the number of printed values differs",

@@ -7,6 +7,8 @@
 #include "oracles/Datum.h"
 #include "oracles/Verdict.h"
 
+#include <map>
+
 namespace bufsmith {
 
 /// What the function-boundary ABI says about the memref results of an entry.
@@ -81,6 +83,8 @@ struct Observation {
   std::vector<Datum> arguments;
   /// The operands of `vector.print` and of the runner utilities' print calls.
   std::vector<Datum> printed;
+  /// The public globals that the run touched, by name; from the interpreter.
+  std::map<std::string, Datum> globals;
   MemoryUse memory;
   /// The work that the interpreter counted against its limit.
   uint64_t steps = 0;

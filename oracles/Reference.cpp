@@ -170,7 +170,22 @@ static LogicalResult insertCopies(Operation *op) {
   return success();
 }
 
+/// A store shows through `to_tensor`, but not through the copy that we make.
+static WalkResult refuseLaterStores(bufferization::ToTensorOp op) {
+  for (Operation *user : op.getBuffer().getUsers()) {
+    Operation *sibling = op->getBlock()->findAncestorOpInBlock(*user);
+    if (sibling && op->isBeforeInBlock(sibling) &&
+        !isa<bufferization::MaterializeInDestinationOp>(user) &&
+        hasEffect<MemoryEffects::Write>(user, op.getBuffer()))
+      return op.emitError(
+          "the reference cannot follow a later store to this buffer");
+  }
+  return WalkResult::advance();
+}
+
 static LogicalResult bufferizeByCopying(ModuleOp module) {
+  if (module.walk(refuseLaterStores).wasInterrupted())
+    return failure();
   // No buffer type can be inferred for the arguments of an unreachable block.
   IRRewriter rewriter(module.getContext());
   (void)eraseUnreachableBlocks(rewriter, module->getRegions());

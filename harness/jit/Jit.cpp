@@ -78,6 +78,23 @@ Jit::~Jit() = default;
 
 llvm::Expected<std::vector<Observation>>
 Jit::run(ModuleOp module, StringRef entry, ArrayRef<Call> calls) {
+  // LLVM expands arithmetic on wide integers in time quadratic in the width.
+  constexpr unsigned maxWidth = 1024;
+  if (module
+          .walk([](Operation *op) {
+            return llvm::any_of(op->getResultTypes(),
+                                [](Type type) {
+                                  return type.isInteger() &&
+                                         type.getIntOrFloatBitWidth() >
+                                             maxWidth;
+                                })
+                       ? WalkResult::interrupt()
+                       : WalkResult::advance();
+          })
+          .wasInterrupted())
+    return llvm::createStringError("the JIT takes no integer of more than " +
+                                   Twine(maxWidth) + " bits");
+
   // The server starts while we compile.
   if (impl->channel < 0)
     if (llvm::Error error =

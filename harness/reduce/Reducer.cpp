@@ -183,6 +183,12 @@ bool Reducer::isSameFault(const Outcome &outcome) const {
 bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
   if (stopped)
     return false;
+  bool mayCopyResults = findPass(passes, "buffer-results-to-out-params") ||
+                        findPass(passes, ownershipPass);
+  if (target.verdict == Verdict::WrongResult && mayCopyResults &&
+      returnsBorrowedMemref(*specimen.module) &&
+      !returnsBorrowedMemref(*best.module))
+    return false;
   Case candidate = makeCase(specimen, passes);
   if (!tried.insert(llvm::hash_value(candidate.str())).second)
     return false;

@@ -18,29 +18,28 @@ Outcome bufsmith::blamePass(Judge &judge, const Case &testCase,
 
   Trial trial{
       .program = testCase, .entry = failure.function, .impatient = true};
-  for (size_t length = 1; length <= steps.size(); ++length) {
+  for (size_t length = 0; length <= steps.size(); ++length) {
     Variant variant = getPartialVariant(ArrayRef(steps).take_front(length),
                                         failure.variant.leaksAllowed);
     variant.leaksAllowed &= !anyLeakCounts;
     trial.variants.push_back(variant);
   }
-  if (steps.empty())
-    return failure;
 
   std::vector<Outcome> outcomes =
       expectedToOptional(judge.run(trial)).value_or(std::vector<Outcome>());
-  for (auto [step, outcome] : zip(steps, outcomes)) {
+  for (auto [length, outcome] : enumerate(outcomes)) {
     // A pass must cope with any valid IR, even what an earlier one got wrong.
     if (isFinding(outcome.verdict) &&
         (failure.pass.empty() || !outcome.pass.empty())) {
-      outcome.pass = step.name;
+      // A source that leaks does so before any pass.
+      outcome.pass = length == 0 ? "" : steps[length - 1].name;
       return outcome;
     }
   }
 
   // The symptom varies, so there is only the first sighting to go by.
   Outcome outcome = failure;
-  if (outcome.pass.empty())
+  if (outcome.pass.empty() && !steps.empty())
     outcome.pass = findPass(steps, ownershipPass) ? ownershipPass.str()
                                                   : steps.back().name;
   if (const PassStep *guilty = findPass(steps, outcome.pass))

@@ -147,6 +147,21 @@ Traits bufsmith::findTraits(ModuleOp module) {
   return traits;
 }
 
+bool bufsmith::returnsBorrowedMemref(ModuleOp module) {
+  RootFinder finder;
+  bool found = false;
+  module.walk([&](func::CallOp call) {
+    auto callee = module.lookupSymbol<func::FuncOp>(call.getCallee());
+    for (auto exit : callee.getOps<func::ReturnOp>())
+      for (Value operand : exit.getOperands())
+        if (isa<BaseMemRefType>(operand.getType()))
+          for (Value root : finder.find(operand))
+            found |= isa<BlockArgument>(root) ||
+                     root.getDefiningOp<memref::GetGlobalOp>();
+  });
+  return found;
+}
+
 std::string bufsmith::generalize(StringRef message) {
   std::string general;
   int depth = 0;

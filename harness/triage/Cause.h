@@ -20,6 +20,10 @@ bool isPlainOp(mlir::Operation *op);
 using Traits = std::set<std::string>;
 Traits findTraits(mlir::ModuleOp module);
 
+/// Whether a callee returns a memref that it did not allocate. Passes may
+/// return a copy instead, so a program must not count on the two being one.
+bool returnsBorrowedMemref(mlir::ModuleOp module);
+
 /// `message` without the names, numbers and types that vary between programs.
 std::string generalize(llvm::StringRef message);
 

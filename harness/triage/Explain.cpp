@@ -69,7 +69,7 @@ static void explainDecision(Judge &judge, ModuleOp module,
   if (cures.empty())
     return;
 
-  auto destination =
+  auto *destination =
       llvm::find_if(cures, [](OpOperand *use) { return isDestination(*use); });
   OpOperand *write = destination == cures.end() ? cures.front() : *destination;
   Operation *writer = write->getOwner(), *reader = cures.back()->getOwner();

@@ -1,6 +1,8 @@
 #include "harness/worker/Assess.h"
 
 #include "harness/Program.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "oracles/Reference.h"
 #include "oracles/interpreter/Interpreter.h"
 
@@ -26,6 +28,58 @@ FailureOr<Boundary> bufsmith::inferBoundary(func::FuncOp source,
       findPass(steps, bufferizePass) || findPass(steps, referencePass));
 }
 
+/// Whether a fold or a rewrite of `op` may round differently.
+static bool mayBeRerounded(Operation *op) {
+  if (llvm::none_of(op->getOperandTypes(), [](Type type) {
+        return isa<FloatType>(getElementTypeOrSelf(type));
+      }))
+    return false;
+  auto flagged = dyn_cast<arith::ArithFastMathInterface>(op);
+  arith::FastMathFlagsAttr flags =
+      flagged ? flagged.getFastMathFlagsAttr() : nullptr;
+  StringRef dialect = op->getName().getDialectNamespace();
+  return (flags && flags.getValue() != arith::FastMathFlags::none) ||
+         isa<arith::TruncFOp, arith::DivFOp>(op) || dialect == "math" ||
+         (dialect == "vector" &&
+          llvm::none_of(op->getOperandTypes(), isBufferLike));
+}
+
+bool bufsmith::hasSameArithmetic(ModuleOp source, ModuleOp compiled,
+                                 ArrayRef<PassStep> steps) {
+  DenseMap<OperationName, int> lost;
+  source.walk([&](Operation *op) {
+    if (mayBeRerounded(op))
+      ++lost[op->getName()];
+  });
+  if (!lost.empty())
+    compiled.walk([&](Operation *op) {
+      if (mayBeRerounded(op))
+        --lost[op->getName()];
+    });
+  return llvm::all_of(steps, isStockPass) &&
+         llvm::all_of(lost,
+                      [](const auto &entry) { return entry.second == 0; });
+}
+
+static bool hasTolerances(const Observation &observation) {
+  return llvm::any_of(
+      llvm::concat<const Datum>(observation.results, observation.arguments,
+                                observation.printed),
+      [](const Datum &datum) {
+        return llvm::any_of(datum.elements, [](const Element &element) {
+          return element.tolerance != 0;
+        });
+      });
+}
+
+static Observation dropTolerances(Observation observation) {
+  for (Datum &datum : llvm::concat<Datum>(
+           observation.results, observation.arguments, observation.printed))
+    for (Element &element : datum.elements)
+      element.tolerance = 0;
+  return observation;
+}
+
 static Outcome describeFault(const Fault &fault) {
   Outcome outcome{.verdict = fault.verdict, .detail = fault.detail};
   // The source was defined on this input, so the passes broke it.
@@ -40,7 +94,7 @@ static Outcome describeFault(const Fault &fault) {
 }
 
 /// Any fault or mismatch on any input outranks a leak.
-static Outcome assess(const Assessment &assessment,
+static Outcome assess(const Assessment &assessment, bool exactly,
                       function_ref<Observation(size_t)> observe) {
   Outcome outcome{.verdict = Verdict::Clean};
   MemoryUse memory;
@@ -53,7 +107,11 @@ static Outcome assess(const Assessment &assessment,
     if (actual.fault) {
       outcome = describeFault(*actual.fault);
     } else if (auto mismatch =
-                   assessment.boundary.compare(run.observation, actual)) {
+                   exactly && hasTolerances(run.observation)
+                       ? assessment.boundary.compare(
+                             dropTolerances(run.observation),
+                             dropTolerances(actual))
+                       : assessment.boundary.compare(run.observation, actual)) {
       outcome = {.verdict = Verdict::WrongResult,
                  .detail = mismatch->detail,
                  .expected = mismatch->expected,
@@ -77,7 +135,7 @@ Outcome Assessment::interpret() const {
   // Bufferized code takes more steps than its source, for the copies.
   InterpreterOptions options;
   options.maxSteps *= 4;
-  Outcome outcome = assess(*this, [&](size_t i) {
+  Outcome outcome = assess(*this, sameArithmetic, [&](size_t i) {
     return interpreter.run(boundary.makeCall(runs[i]), options);
   });
   outcome.interpreted = outcome.verdict != Verdict::Unsupported;
@@ -94,8 +152,9 @@ Outcome Assessment::execute(Jit &jit) const {
   if (!observations)
     return {.verdict = Verdict::Unsupported,
             .detail = toString(observations.takeError())};
-  Outcome outcome =
-      assess(*this, [&](size_t i) { return std::move((*observations)[i]); });
+  Outcome outcome = assess(*this, /*exactly=*/false, [&](size_t i) {
+    return std::move((*observations)[i]);
+  });
   outcome.jitted = outcome.verdict != Verdict::Unsupported;
   return outcome;
 }

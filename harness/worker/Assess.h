@@ -19,12 +19,19 @@ mlir::FailureOr<Boundary> inferBoundary(mlir::func::FuncOp source,
                                         mlir::func::FuncOp compiled,
                                         llvm::ArrayRef<PassStep> steps);
 
+/// Whether `steps` left every float to be rounded as in the source. Bounds on
+/// rounding errors, which in a short format can hide much, are then not needed.
+bool hasSameArithmetic(mlir::ModuleOp source, mlir::ModuleOp compiled,
+                       llvm::ArrayRef<PassStep> steps);
+
 /// A compiled entry, and what it must do.
 struct Assessment {
   mlir::func::FuncOp compiled;
   const Boundary &boundary;
   llvm::ArrayRef<ExpectedRun> runs;
   bool leaksAllowed;
+  /// The interpreter must get the very same floats as from the source.
+  bool sameArithmetic = false;
 
   Outcome interpret() const;
   /// Destroys the compiled module.

@@ -258,14 +258,21 @@ Outcome EntryExaminer::run(unsigned variant, ModuleOp module) {
                       "that is not known"};
 
   bool isNew = executed.insert(hashProgram(module)).second;
-  supplyExternals(module);
   Assessment assessment{compiled, *boundary, truth.runs,
-                        trial.variants[variant].leaksAllowed};
+                        trial.variants[variant].leaksAllowed,
+                        hasSameArithmetic(source, module, pipelines[variant])};
+  bool deallocatesTensors =
+      findPass(pipelines[variant], ownershipPass) &&
+      llvm::any_of(compiled.getResultTypes(), llvm::IsaPred<TensorType>);
+  supplyExternals(module);
   auto finish = [&](Outcome outcome) {
     outcome.interpreted &= isNew;
     outcome.jitted &= isNew;
     outcome.ir = ir;
     outcome.irOrigins = origins;
+    if (deallocatesTensors && isFinding(outcome.verdict))
+      outcome.note = "the pipeline is at fault: MLIR does not support "
+                     "deallocating partly bufferized IR";
     return outcome;
   };
 

@@ -30,8 +30,7 @@ private:
 } // namespace
 
 static size_t countSharedSteps(ArrayRef<PassStep> a, ArrayRef<PassStep> b) {
-  return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first -
-         a.begin();
+  return llvm::mismatch(a, b).first - a.begin();
 }
 
 static uint64_t hashSteps(ArrayRef<PassStep> steps) {

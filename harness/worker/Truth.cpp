@@ -69,7 +69,21 @@ Truth bufsmith::interpretSource(ModuleOp module, StringRef entry,
   return truth;
 }
 
-/// Gives every element that starts uninitialised the value `filler`.
+/// The lowest value of `type`, 1 or the highest, by the sign of `filler`. No
+/// minimum, maximum or comparison treats all three alike.
+static TypedAttr makeFiller(Type type, int filler) {
+  if (auto floatType = dyn_cast<FloatType>(type))
+    return filler == 0 ? FloatAttr::get(type, 1.0)
+                       : FloatAttr::get(type, APFloat::getLargest(
+                                                  floatType.getFloatSemantics(),
+                                                  filler < 0));
+  unsigned width = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
+  return IntegerAttr::get(type, filler == 0  ? APInt(width, 1)
+                                : filler < 0 ? APInt::getSignedMinValue(width)
+                                             : APInt::getSignedMaxValue(width));
+}
+
+/// Gives a value to every element that starts uninitialised.
 static void fillUninitialised(ModuleOp module, int filler) {
   module.walk([&](Operation *op) {
     auto allocTensor = dyn_cast<bufferization::AllocTensorOp>(op);
@@ -83,10 +97,7 @@ static void fillUninitialised(ModuleOp module, int filler) {
       return;
     OpBuilder builder(op->getContext());
     builder.setInsertionPointAfter(op);
-    TypedAttr attribute =
-        isa<FloatType>(element)
-            ? TypedAttr(builder.getFloatAttr(element, filler))
-            : TypedAttr(builder.getIntegerAttr(element, filler));
+    TypedAttr attribute = makeFiller(element, filler);
     Value value = arith::ConstantOp::create(builder, op->getLoc(), attribute);
     auto fill = linalg::FillOp::create(builder, op->getLoc(), value, fresh);
     if (fill.getNumResults())
@@ -121,9 +132,9 @@ Truth bufsmith::runReference(ModuleOp module, StringRef entry,
   llvm::cantFail(passes.prepare(reference));
 
   Truth truth;
-  // Machine code does not know what is uninitialised, so it runs on two
-  // different fillers, and whatever depends on them is not compared.
-  for (int filler : {0, 1}) {
+  // Machine code does not know what is uninitialised, so it runs on three
+  // fillers, and whatever depends on them is not compared.
+  for (int filler : {0, -1, 1}) {
     OwnedModule runnable = module.clone();
     fillUninitialised(*runnable, filler);
     Outcome failure;

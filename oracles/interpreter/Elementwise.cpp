@@ -2,6 +2,7 @@
 
 #include "oracles/interpreter/Elementwise.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -72,10 +73,31 @@ Action elementwise(Kernel kernel) {
   return makeAction(std::move(kernel), /*seesUndefined=*/false);
 }
 
+/// A NaN or an infinity that the flags of `op` rule out makes its result
+/// poison.
+static bool breaksFastMath(Operation *op, const Element &element, Type type) {
+  auto flagged = dyn_cast<arith::ArithFastMathInterface>(op);
+  arith::FastMathFlagsAttr flags =
+      flagged ? flagged.getFastMathFlagsAttr() : nullptr;
+  auto floatType = dyn_cast<FloatType>(type);
+  if (!flags || flags.getValue() == arith::FastMathFlags::none || !floatType)
+    return false;
+  APFloat value(floatType.getFloatSemantics(), element.bits);
+  return (value.isNaN() &&
+          bitEnumContainsAll(flags.getValue(), arith::FastMathFlags::nnan)) ||
+         (value.isInfinity() &&
+          bitEnumContainsAll(flags.getValue(), arith::FastMathFlags::ninf));
+}
+
 Action elementwise(RealFunction function) {
   return elementwiseOnUndefined(
       [function = std::move(function)](const Scalars &s) {
         Element result = function(s.operands, s.operandType, s.resultType);
+        if (breaksFastMath(s.op, result, s.resultType) ||
+            llvm::any_of(s.operands, [&](const Element &operand) {
+              return breaksFastMath(s.op, operand, s.operandType);
+            }))
+          return s.undefined();
         // Error bounds and unusual formats take longer than the arithmetic.
         constexpr uint64_t stepsPerSlowPath = 6;
         s.machine.spend(stepsPerSlowPath *

@@ -144,6 +144,12 @@ static void runEntry(Machine &m, func::FuncOp entry, const Call &call) {
     return;
   for (auto [argument, type] : llvm::zip(arguments, types))
     m.observation.arguments.push_back(m.toDatum(argument, type));
+  for (const auto &[op, value] : m.statics)
+    if (auto symbol = dyn_cast<SymbolOpInterface>(op);
+        symbol && symbol.isPublic() && value.isShaped())
+      m.observation.globals[symbol.getName().str()] =
+          m.toDatum(value, RankedTensorType::get(value.view().sizes,
+                                                 value.view().elementType()));
   // The mark is a promise to free the buffer, which no pass makes good.
   if (call.isSource)
     for (const auto &[address, buffer] : m.heap)

@@ -165,6 +165,67 @@ TEST_F(CheckTest, JudgesEachEntryOfEachChunkAndGoesOnPastABadOne) {
   EXPECT_NE(run("test -e ran").status, 0);
 }
 
+TEST_F(CheckTest, JudgesTheFunctionsOfNestedModules) {
+  std::string function = "(%x: i32) -> i32 { return %x : i32 }\n";
+  EXPECT_EQ(check("func.func @a" + function + "module { func.func @b" +
+                  function + "}"),
+            "0\na clean \nb clean \n");
+  EXPECT_EQ(check("func.func @a" + function + "module { func.func @a" +
+                  function + "}"),
+            "2\n");
+  EXPECT_THAT(last.err, HasSubstr("nested modules"));
+}
+
+TEST_F(CheckTest, SeesAWrongSumThatRoundingCouldExplain) {
+  std::string text =
+      R"(// INPUT: dense<1.1> : tensor<128xbf16>, dense<0.0> : tensor<bf16>
+      func.func @main(%x: tensor<128xbf16>, %zero: tensor<bf16>) -> (tensor<bf16>, tensor<bf16>) {
+        %a = linalg.dot ins(%x, %x : tensor<128xbf16>, tensor<128xbf16>) outs(%zero : tensor<bf16>) -> tensor<bf16>
+        %c0 = arith.constant 0 : index
+        %same = scf.index_switch %c0 -> tensor<bf16> default { scf.yield %a : tensor<bf16> }
+        %b = linalg.dot ins(%x, %x : tensor<128xbf16>, tensor<128xbf16>) outs(%same : tensor<bf16>) -> tensor<bf16>
+        return %a, %b : tensor<bf16>, tensor<bf16> })";
+  EXPECT_EQ(check(text), "1\nmain wrong-result one-shot-bufferize\n");
+}
+
+TEST_F(CheckTest, ComparesPublicGlobals) {
+  EXPECT_EQ(check(R"(memref.global @g : memref<2xi32> = dense<0>
+      func.func @main(%t: tensor<2xi32> {bufferization.writable = false}, %v: i32) {
+        %c0 = arith.constant 0 : index
+        %w = tensor.insert %v into %t[%c0] : tensor<2xi32>
+        %g = memref.get_global @g : memref<2xi32>
+        bufferization.materialize_in_destination %w in writable %g : (tensor<2xi32>, memref<2xi32>) -> ()
+        return })",
+                  withPlugin + "--allow-leaks --pipeline '" + bufferize +
+                      ",fault-drop-copy'"),
+            "1\nmain wrong-result fault-drop-copy\n");
+  EXPECT_THAT(read("out.json"), HasSubstr("global @g"));
+}
+
+TEST_F(CheckTest, BlamesNoPassForWhatTheSourceDoes) {
+  EXPECT_EQ(check(R"(func.func @main() { %m = memref.alloc() : memref<2xi32>
+                       return })",
+                  "--pipeline symbol-dce"),
+            "1\nmain leak \n");
+  EXPECT_EQ(check(R"(// INPUT: 0x7FC00000 : f32
+      func.func @main(%x: f32) -> f32 {
+        %zero = arith.constant 0.0 : f32
+        %r = arith.mulf %x, %zero fastmath<nnan,nsz> : f32
+        return %r : f32 })"),
+            "3\nmain undefined \n");
+  EXPECT_EQ(
+      check(
+          R"(func.func @f(%t: tensor<2xi32> {bufferization.access = "read"}, %v: i32) -> i32 {
+        %c0 = arith.constant 0 : index
+        %w = tensor.insert %v into %t[%c0] : tensor<2xi32>
+        %r = tensor.extract %w[%c0] : tensor<2xi32>
+        return %r : i32 }
+      func.func @main(%t: tensor<2xi32>, %v: i32) -> (i32, tensor<2xi32>) {
+        %r = call @f(%t, %v) : (tensor<2xi32>, i32) -> i32
+        return %r, %t : i32, tensor<2xi32> })"),
+      "3\nmain undefined \n");
+}
+
 TEST_F(CheckTest, ReadsFoldersStandardInputAndBytecode) {
   write("folder/sub/a.mlir", writeThenRead);
   Result result = run(R"(set -e

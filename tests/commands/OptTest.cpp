@@ -56,7 +56,7 @@ func.func @main(%c: i1, %a: tensor<2xi32>, %b: tensor<2xi32>) -> tensor<2xi32> {
 
 TEST_F(OptTest, AgreesWithTheLinkedMlirInBatchesAndWithout) {
   writeTool("plain", R"([[ $* != *--run-reproducer* ]] && exec mlir-opt "$@")");
-  for (auto [text, summary] :
+  for (const auto &[text, summary] :
        {std::pair<std::string, std::string>(makeCase(getFullPipeline()),
                                             "clean"),
         {makeCase(bufferize), "leak in one-shot-bufferize"},

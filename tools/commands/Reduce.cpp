@@ -31,6 +31,11 @@ static Error save(StringRef text) {
 
 static Expected<ExitStatus> reduce(Judge &judge, const Case &testCase,
                                    const Outcome &failure) {
+  if (failure.pass.empty()) {
+    errs() << "the source has this fault before any pass: " << failure.detail
+           << '\n';
+    return ExitStatus::NothingJudged;
+  }
   StatusLine status;
   std::string saved;
   Error saveError = Error::success();

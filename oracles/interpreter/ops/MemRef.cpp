@@ -92,6 +92,11 @@ static void runExtractMetadata(Machine &m,
   Slots results = {View{view.buffer}, makeIndex(view.offset)};
   for (int64_t number : llvm::concat<const int64_t>(view.sizes, view.strides))
     results.push_back(makeIndex(number));
+  // Bufferization chooses the layout of a tensor's buffer.
+  if (m.isSource && view.buffer->storage == Storage::Borrowed)
+    for (OpResult result :
+         llvm::concat<OpResult>(op->getResults().slice(1, 1), op.getStrides()))
+      results[result.getResultNumber()] = makeUndefined(result.getType());
   m.giveAll(std::move(results));
 }
 
