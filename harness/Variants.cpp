@@ -33,9 +33,10 @@ std::vector<std::string> bufsmith::varyAnalysis(StringRef pipeline,
     if (std::string varied = joinPipeline(*steps); varied != pipeline)
       pipelines.push_back(varied);
   };
-  if (llvm::any_of(findPass(*steps, bufferizePass)->options, [](StringRef option) {
-        return option.starts_with("analysis-heuristic");
-      }))
+  if (llvm::any_of(findPass(*steps, bufferizePass)->options,
+                   [](StringRef option) {
+                     return option.starts_with("analysis-heuristic");
+                   }))
     add("", "");
   add("top-down", "");
   add("bottom-up-from-terminators", "");

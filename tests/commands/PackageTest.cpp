@@ -25,11 +25,10 @@ TEST_F(PackageTest, TheDebianPackageNeedsNothingOfTheCheckout) {
   result = run(R"sh(set -e
     ln -s 'any root/usr/bin/bufsmith' link
     find 'any root/usr/share/bufsmith/corpus' -name '*.mlir' \
-      ! -name loop_swaps_buffers.mlir -delete
-    find 'any root/usr/share/bufsmith/corpus' -type d -empty -delete
+      ! -name loop_swaps_buffers.mlir ! -name index_switch_alias.mlir -delete
     ./link gate --engine jit)sh");
   EXPECT_EQ(result.status, 0) << result.err;
-  EXPECT_THAT(result.out, HasSubstr("1 case: "));
+  EXPECT_THAT(result.out, HasSubstr("2 cases: "));
 }
 
 TEST_F(PackageTest, TheExampleFindsAndReducesItsBug) {
