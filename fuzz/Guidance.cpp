@@ -1,7 +1,9 @@
 #include "fuzz/Guidance.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <random>
 
 using namespace bufsmith;
 
@@ -11,6 +13,19 @@ extern "C" int LLVMFuzzerRunDriver(int *argc, char ***argv,
 /// libFuzzer clears this section before each input, and reads it afterwards.
 [[gnu::used, gnu::retain, gnu::section("__libfuzzer_extra_counters")]] alignas(
     64) static std::array<uint8_t, 1 << 16> counters;
+
+extern "C" size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t maxSize);
+
+/// Every other input is drawn afresh. Small edits alone keep a program's swarm
+/// of features, and so take very long to reach the rare ones.
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size,
+                                          size_t maxSize, unsigned seed) {
+  std::mt19937 random(seed);
+  if (random() % 2)
+    return LLVMFuzzerMutate(data, size, maxSize);
+  std::generate_n(data, maxSize, std::ref(random));
+  return maxSize;
+}
 
 void bufsmith::runLibFuzzer(std::vector<std::string> arguments,
                             GuidedTarget target) {

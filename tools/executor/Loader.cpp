@@ -19,10 +19,18 @@ using namespace bufsmith::executor;
   X(__divti3)                                                                  \
   X(__modti3)                                                                  \
   X(__udivti3)                                                                 \
-  X(__umodti3) X(__extendhfsf2) X(__truncsfhf2) X(__truncdfhf2)                \
-      X(__truncsfbf2) X(__truncdfbf2) X(__fixsfti) X(__fixdfti)                \
-          X(__fixunssfti) X(__fixunsdfti) X(__floattisf) X(__floattidf)        \
-              X(__floatuntisf) X(__floatuntidf) X(__powisf2) X(__powidf2)
+  X(__umodti3)                                                                 \
+  X(__extendhfsf2)                                                             \
+  X(__truncsfhf2)                                                              \
+  X(__truncdfhf2)                                                              \
+  X(__truncsfbf2)                                                              \
+  X(__truncdfbf2)                                                              \
+  X(__fixsfti)                                                                 \
+  X(__fixdfti)                                                                 \
+  X(__fixunssfti)                                                              \
+  X(__fixunsdfti)                                                              \
+  X(__floattisf)                                                               \
+  X(__floattidf) X(__floatuntisf) X(__floatuntidf) X(__powisf2) X(__powidf2)
 #define BUFSMITH_DECLARE(name) extern "C" void name();
 BUFSMITH_BUILTINS(BUFSMITH_DECLARE)
 
