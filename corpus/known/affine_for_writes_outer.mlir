@@ -8,6 +8,7 @@
 // CAUSE: one-shot-bufferize: wrong data with scf.parallel
 // CAUSE: one-shot-bufferize: wrong data with func.call, scf.parallel
 // CAUSE: one-shot-bufferize: wrong data with scf.parallel, tensor.insert_slice
+// CAUSE: one-shot-bufferize: wrong data with affine.for, linalg.add
 // A loop with no bufferization model, affine.for or scf.parallel, is taken to run once, so it writes an outer tensor in place.
 func.func @main(%arg0: tensor<2xi32>, %arg1: index, %arg2: i32, %arg3: index) -> i32 {
   %0 = affine.for %arg4 = 0 to %arg1 iter_args(%arg5 = %arg2) -> (i32) {

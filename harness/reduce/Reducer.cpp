@@ -316,7 +316,11 @@ void Reducer::reducePipeline() {
     for (size_t j = steps[i].options.size(); j-- > 0;) {
       PassSteps plainer = steps;
       plainer[i].options.erase(plainer[i].options.begin() + j);
-      if (steps[i].options[j] != boundaries)
+      // Without its seed, the fuzzer heuristic asserts in a debug build.
+      bool isNeededSeed =
+          StringRef(steps[i].options[j]).starts_with("analysis-fuzzer-seed") &&
+          llvm::is_contained(steps[i].options, "analysis-heuristic=fuzzer");
+      if (steps[i].options[j] != boundaries && !isNeededSeed)
         tryPipeline(plainer);
     }
   }

@@ -157,9 +157,10 @@ static bool dropResult(Operation *op, unsigned position, Draft &draft) {
     pinToInit(loop.getInitArgsMutable(), *loop.getBody(), position);
   } else if (auto forall = dyn_cast<scf::ForallOp>(copy)) {
     result.replaceAllUsesWith(forall.getOutputs()[position]);
-    for (Operation *insert :
-         forall.getCombiningOps(forall.getRegionOutArgs()[position]))
-      insert->erase();
+    forall.getTerminator().walk([&](tensor::ParallelInsertSliceOp insert) {
+      if (insert.getDest() == forall.getRegionOutArgs()[position])
+        insert.erase();
+    });
     pinToInit(forall.getOutputsMutable(), *forall.getBody(), position);
   } else if (!result.use_empty()) {
     return false;
