@@ -88,7 +88,8 @@ public:
 
   const Specimen &original;
   Specimen copy;
-  /// Scalar literals hold what their originals held last, not first.
+  /// Scalar literals hold what their originals held last, not first, and new
+  /// indices need not be those of the first element.
   bool prefersLastValues = false;
 
 private:

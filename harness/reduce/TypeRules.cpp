@@ -7,6 +7,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/AttrTypeSubElements.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace bufsmith;
@@ -31,12 +32,26 @@ static void resetIndices(MutableOperandRange operands, size_t count, int number,
       count, draft.makeScalar(IndexType::get(op->getContext()), number, op)));
 }
 
+/// Whether `index` is zero as a constant or as an argument of the entry.
+static bool isZero(Value index, Draft &draft) {
+  auto argument = dyn_cast<BlockArgument>(index);
+  if (argument && argument.getOwner() == &draft.copy.entry.front())
+    return matchPattern(draft.copy.input[argument.getArgNumber()], m_Zero());
+  return matchPattern(index, m_Zero());
+}
+
 /// Fits `op` to the shape `type`, which it now reads, writes or makes.
 static void mendShape(Operation *op, ShapedType type, Draft &draft) {
   llvm::TypeSwitch<Operation *>(op)
       .Case<tensor::ExtractOp, tensor::InsertOp, memref::LoadOp,
             memref::StoreOp>([&](auto access) {
-        resetIndices(access.getIndicesMutable(), type.getRank(), 0, draft);
+        // An access away from the first element may have to stay so.
+        bool staysApart = draft.prefersLastValues &&
+                          !llvm::all_of(access.getIndices(), [&](Value index) {
+                            return isZero(index, draft);
+                          });
+        resetIndices(access.getIndicesMutable(), type.getRank(), staysApart,
+                     draft);
       })
       .Case<tensor::EmptyOp, tensor::SplatOp, bufferization::AllocTensorOp,
             memref::AllocOp, memref::AllocaOp>([&](auto allocation) {
@@ -150,8 +165,11 @@ void bufsmith::simplifyTypes(Operation *op, const Specimen &specimen,
                  shaped.clone(ArrayRef<int64_t>{ShapedType::kDynamic}), shaped};
     }
     for (Type to : simpler)
-      if (to != type)
-        edits.push_back(
-            [=](Draft &draft) { return replaceType(type, to, draft); });
+      for (bool last : {false, true})
+        if (to != type && (!last || isBufferLike(type)))
+          edits.push_back([=](Draft &draft) {
+            draft.prefersLastValues = last;
+            return replaceType(type, to, draft);
+          });
   }
 }

@@ -280,17 +280,22 @@ void bufsmith::simplifyOp(Operation *op, const Specimen &specimen,
       if (target == buffer || getElementTypeOrSelf(target) != element ||
           !isa<RankedTensorType, MemRefType>(target.getType()))
         continue;
-      edits.push_back([=](Draft &draft) {
-        Operation *copy = draft.at(op);
-        Value read = buildRead(buffer, /*last=*/false, copy, draft);
-        if (target.getDefiningOp() != op)
-          return finish(draft, buildWrite(read, target, false, copy, draft));
-        auto type = dyn_cast<RankedTensorType>(target.getType());
-        OpBuilder builder(copy);
-        return type && type.hasStaticShape() &&
-               finish(draft, tensor::SplatOp::create(builder, op->getLoc(),
-                                                     type, read, ValueRange()));
-      });
+      for (bool last : {false, true})
+        edits.push_back([=](Draft &draft) {
+          Operation *copy = draft.at(op);
+          // An op that only aliases the buffer leaves the read to its user.
+          if (last && target.getDefiningOp() == op && op->hasOneUse())
+            copy = draft.at(*op->user_begin());
+          Value read = buildRead(buffer, last, copy, draft);
+          if (target.getDefiningOp() != op)
+            return finish(draft, buildWrite(read, target, last, copy, draft));
+          auto type = dyn_cast<RankedTensorType>(target.getType());
+          OpBuilder builder(copy);
+          return type && type.hasStaticShape() &&
+                 finish(draft,
+                        tensor::SplatOp::create(builder, op->getLoc(), type,
+                                                read, ValueRange()));
+        });
     }
   }
 }

@@ -58,6 +58,23 @@ TEST_F(ReduceTest, NamesTheWriteAndTheReadOfAnAliasThatTheAnalysisMisses) {
                                 HasSubstr("went in place")));
 }
 
+TEST_F(ReduceTest, RemovesABranchThatOnlyPassesOnAnElementInTheMiddle) {
+  write("case.mlir", "// PIPELINE: " + bufferize + R"(
+      // LEAKS: allowed
+      // INPUT: dense<[1, 2, 3, 4]> : tensor<4xi32>, 0 : index, 1 : index, 2 : index, true, 9 : i32
+      func.func @main(%t: tensor<4xi32>, %i0: index, %i1: index, %i2: index, %c: i1, %v: i32) -> tensor<4xi32> {
+        %r:2 = scf.for %i = %i0 to %i2 step %i1 iter_args(%p = %t, %q = %t) -> (tensor<4xi32>, tensor<4xi32>) {
+          %s = scf.if %c -> tensor<4xi32> { scf.yield %p : tensor<4xi32> } else { scf.yield %t : tensor<4xi32> }
+          %unused = tensor.insert %v into %q[%i2] : tensor<4xi32>
+          %n = tensor.insert %v into %s[%i0] : tensor<4xi32>
+          scf.yield %n, %n : tensor<4xi32>, tensor<4xi32>
+        }
+        return %r#1 : tensor<4xi32> })");
+  EXPECT_THAT(
+      run("bufsmith reduce case.mlir").out,
+      HasSubstr("wrong data with scf.for; a loop yields one buffer twice"));
+}
+
 TEST_F(ReduceTest, KeepsItsBestCaseWhenInterrupted) {
   generateFailing("fault-double-free", 200);
   Result result =
