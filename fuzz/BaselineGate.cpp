@@ -30,10 +30,7 @@ GateSide::GateSide(const JudgeOptions &options) : judge(options) {
 /// when a pass before it has gone wrong, so that verdict is given instead.
 static Verdict getVerdict(Judge &judge, Trial trial) {
   trial.keepIr = false;
-  auto outcomes = expectedToOptional(judge.run(trial));
-  if (!outcomes || outcomes->empty())
-    return Verdict::Unsupported;
-  Outcome &outcome = outcomes->front();
+  Outcome outcome = judge.runOne(trial).value_or(Outcome());
   if (outcome.verdict != Verdict::Refused)
     return outcome.verdict;
   // With no pass named, any fault of any start of the pipeline is found.

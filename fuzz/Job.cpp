@@ -39,7 +39,8 @@ std::vector<unsigned> Job::explore(MutableArrayRef<Choices> streams,
                                    ArrayRef<uint64_t> indices) {
   if (tally.programs >= nextRenewal) {
     judge.emplace(options.judge);
-    linkedJudge.emplace(withoutTool(options.judge));
+    if (!options.judge.optTool.empty())
+      linkedJudge.emplace(withoutTool(options.judge));
     nextRenewal = tally.programs + programsPerContext;
   }
   if (options.adaptive && tally.programs >= nextAdaptation) {
@@ -117,15 +118,23 @@ void Job::triageOne(const Queued &queued) {
       start + (options.judge.optTool.empty() ? maxReductionSeconds
                                              : maxToolReductionSeconds);
   bool cutShort = false;
+  auto onProgress = [&](const Case &, unsigned) {
+    book("triage", /*byWorkerStage=*/false);
+    cutShort = !observer.onProgress() ||
+               (options.adaptive && getCpuSeconds() > deadline);
+    return !cutShort;
+  };
+  // Ever fewer repeats are reduced to the end, for a smaller case.
+  auto hasEnoughOf = [&](StringRef cause) {
+    auto hits = tally.hits.find(options.known.getId(cause));
+    return hits != tally.hits.end() && !isPowerOf2_64(hits->second + 1);
+  };
+  TriageObserver watcher{onProgress};
+  if (options.adaptive)
+    watcher.hasEnoughOf = hasEnoughOf;
   std::optional<Diagnosis> diagnosis =
-      findSharedCause(*judge, *linkedJudge, queued.hit.program,
-                      queued.hit.outcome, [&](const Case &, unsigned) {
-                        book("triage", /*byWorkerStage=*/false);
-                        cutShort =
-                            !observer.onProgress() ||
-                            (options.adaptive && getCpuSeconds() > deadline);
-                        return !cutShort;
-                      });
+      findSharedCause(*judge, linkedJudge ? *linkedJudge : *judge,
+                      queued.hit.program, queued.hit.outcome, watcher);
   book("triage", /*byWorkerStage=*/false);
   double seconds = getCpuSeconds() - start;
   // Half a reduction would give a cause that no other hit shares.
@@ -140,7 +149,7 @@ void Job::triageOne(const Queued &queued) {
   novelty.learn(queued.hit, queued.sketch, id, seconds);
   std::string text = diagnosis->reduced.str();
   if (std::string &best = bestCases[id];
-      best.empty() || isBetterCase(text, best)) {
+      !diagnosis->isRepeat && (best.empty() || isBetterCase(text, best))) {
     best = text;
     completeDiagnosis(*judge, *diagnosis);
     observer.onDiagnosis(std::move(*diagnosis));

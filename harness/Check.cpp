@@ -24,67 +24,64 @@ static bool restsOnAccessAttributes(Judge &judge, Case testCase,
   for (auto function : (*module)->getOps<mlir::func::FuncOp>())
     for (unsigned i = 0;
          i < function.getNumArguments() && !function.isExternal(); ++i)
-      removedAny |= static_cast<bool>(function.removeArgAttr(i, access));
+      // "read-write" promises nothing, so it cannot be false.
+      if (auto mode = function.getArgAttrOfType<mlir::StringAttr>(i, access);
+          mode && mode != "read-write")
+        removedAny |= static_cast<bool>(function.removeArgAttr(i, access));
   if (!removedAny)
     return false;
   testCase.ir = printProgram(**module);
-  auto outcomes =
-      expectedToOptional(judge.run({.program = testCase,
-                                    .entry = finding.function,
-                                    .variants = {finding.variant}}));
-  return outcomes && outcomes->front().verdict == Verdict::Clean;
+  std::optional<Outcome> outcome =
+      judge.runOne({.program = testCase,
+                    .entry = finding.function,
+                    .variants = {finding.variant}});
+  return outcome && outcome->verdict == Verdict::Clean;
 }
 
-/// Runs a finding again in a fresh worker and names its pass. A finding that
-/// does not come back gives way to what that run shows.
-static Expected<Outcome> confirm(Judge &judge, const Case &testCase,
-                                 const Outcome &finding) {
-  judge.replaceWorker();
-  Outcomes again = judge.run({.program = testCase,
-                              .entry = finding.function,
-                              .variants = {finding.variant},
-                              .engine = judge.getOptions().engine});
-  if (!again)
-    return again.takeError();
-  Outcome outcome = std::move(again->front());
-  if (!isFinding(outcome.verdict) || !outcome.pass.empty())
+/// Runs a finding again in fresh workers and names its pass. One that does not
+/// come back stands only if its pass is seen to use memory that it has freed.
+static Outcome confirm(Judge &judge, const Case &testCase,
+                       const Outcome &finding) {
+  Trial trial{.program = testCase,
+              .entry = finding.function,
+              .variants = {finding.variant},
+              .engine = judge.getOptions().engine};
+  Outcome outcome = judge.confirm(trial).value_or(finding);
+  if (!isFinding(outcome.verdict)) {
+    if (std::optional<Outcome> crash = findUseOfFreedMemory(judge, trial))
+      return *crash;
+    outcome.note = ("an earlier run gave " + toString(finding.verdict) +
+                    ", which fresh workers did not repeat")
+                       .str();
+    return outcome;
+  }
+  if (!outcome.pass.empty())
     return outcome;
   if (restsOnAccessAttributes(judge, testCase, outcome))
-    return Outcome{
-        .function = outcome.function,
-        .variant = outcome.variant,
-        .verdict = Verdict::Undefined,
-        .detail =
-            "a bufferization.access attribute is not true of its function"};
-  outcome.pass = blamePass(judge, testCase, outcome).pass;
+    return {.function = outcome.function,
+            .variant = outcome.variant,
+            .verdict = Verdict::Undefined,
+            .detail =
+                "a bufferization.access attribute is not true of its function"};
+  outcome.pass = blamePass(judge, testCase, outcome, /*impatient=*/false).pass;
   return outcome;
 }
 
 /// Sums up one entry's outcomes, of which the last is the reference's. Short of
 /// a finding, the first variant speaks for all.
-static Expected<Judgement> sumUp(Judge &judge, const Case &testCase,
-                                 MutableArrayRef<Outcome> outcomes) {
-  auto isConfirmed = [&](Outcome &outcome) -> Expected<bool> {
+static Judgement sumUp(Judge &judge, const Case &testCase,
+                       MutableArrayRef<Outcome> outcomes) {
+  auto isConfirmed = [&](Outcome &outcome) {
     if (isFinding(outcome.verdict))
-      if (Error error = confirm(judge, testCase, outcome).moveInto(outcome))
-        return error;
+      outcome = confirm(judge, testCase, outcome);
     return isFinding(outcome.verdict);
   };
 
   Judgement judgement;
-  Expected<bool> found = isConfirmed(outcomes.back());
-  if (!found)
-    return found.takeError();
-  if (*found)
+  if (isConfirmed(outcomes.back()))
     judgement.reference = outcomes.back();
-  for (Outcome &outcome : outcomes.drop_back()) {
-    if (!(found = isConfirmed(outcome)))
-      return found.takeError();
-    if (*found || &outcome == &outcomes.front())
-      judgement.outcome = outcome;
-    if (*found)
-      break;
-  }
+  auto *found = find_if(outcomes.drop_back(), isConfirmed);
+  judgement.outcome = found == &outcomes.back() ? outcomes.front() : *found;
   return judgement;
 }
 
@@ -110,9 +107,7 @@ Expected<std::vector<Judgement>> Judge::check(const Case &testCase) {
     MutableArrayRef<Outcome> ofEntry = rest.take_while(
         [&](const Outcome &o) { return o.function == rest.front().function; });
     rest = rest.drop_front(ofEntry.size());
-    if (Error error =
-            sumUp(*this, testCase, ofEntry).moveInto(judgements.emplace_back()))
-      return error;
+    judgements.push_back(sumUp(*this, testCase, ofEntry));
   }
   return judgements;
 }

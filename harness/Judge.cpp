@@ -71,7 +71,7 @@ Error Judge::Impl::startWorker() {
 }
 
 void Judge::Impl::send(const Request &request) {
-  worker->getChannel().send(request);
+  worker->getChannel().post(request);
   worker->getChannel().sendBytes(request.trial.program.ir);
 }
 
@@ -137,7 +137,8 @@ static void recordDeath(const Death &death, Progress &progress) {
     progress.settled.push_back(index);
   } else if (PassSteps steps = getStepsSoFar(index);
              !steps.empty() &&
-             (stage == Stage::Passes || stage == Stage::Verifying)) {
+             is_contained({Stage::Passes, Stage::Verifying, Stage::Copying},
+                          stage)) {
     // A verifier that crashes was given broken IR by the pass before it.
     Outcome outcome{.verdict = Verdict::CompilerCrash,
                     .pass = steps.back().name,
@@ -212,6 +213,25 @@ Outcomes Judge::run(const Trial &trial) {
       outcome.verdict = Verdict::Unsupported;
   }
   return std::move(progress.outcomes);
+}
+
+std::optional<Outcome> Judge::runOne(const Trial &trial) {
+  std::optional<std::vector<Outcome>> outcomes = expectedToOptional(run(trial));
+  if (!outcomes || outcomes->empty())
+    return std::nullopt;
+  return std::move(outcomes->front());
+}
+
+std::optional<Outcome> Judge::confirm(const Trial &trial) {
+  constexpr int chances = 3;
+  std::optional<Outcome> outcome;
+  for (int chance = 0; chance < chances; ++chance) {
+    replaceWorker();
+    outcome = runOne(trial);
+    if (!outcome || isFinding(outcome->verdict))
+      break;
+  }
+  return outcome;
 }
 
 std::vector<Outcomes> Judge::runAll(ArrayRef<Trial> trials) {

@@ -61,6 +61,9 @@ struct Trial {
   bool collectFeedback = false;
   /// Makes any use of freed memory by the linked MLIR a crash.
   bool poisonFreedMemory = false;
+  /// Gives the outcome just after the rewrite that breaks the program, if the
+  /// last pass applies patterns greedily. Slow for a large program.
+  bool traceRewrites = false;
 };
 
 /// The outcomes of a trial, by entry and then by variant. An error means that
@@ -85,6 +88,12 @@ public:
   llvm::Expected<std::vector<Judgement>> check(const Case &testCase);
 
   Outcomes run(const Trial &trial);
+  /// For a trial of one entry and one variant; nothing if it cannot be read.
+  std::optional<Outcome> runOne(const Trial &trial);
+  /// As `runOne`, in fresh workers until one gives a finding. The passes can
+  /// corrupt their own heap, so only such a run confirms one, and where they
+  /// read memory that they have freed it may take a few.
+  std::optional<Outcome> confirm(const Trial &trial);
   /// As `run` on each. An external tool gets them all at once, which is quicker
   /// but only screens them: `run` must confirm a finding.
   std::vector<Outcomes> runAll(llvm::ArrayRef<Trial> trials);
@@ -93,8 +102,7 @@ public:
   /// entry and variant alone. Any other becomes `Unsupported`.
   void screenFindings(std::function<bool(const Trial &)> stands);
 
-  /// Makes the next trial run in a fresh worker. The passes can corrupt their
-  /// own heap, so only such a run confirms a finding.
+  /// Makes the next trial run in a fresh worker.
   void replaceWorker();
 
   /// The CPU seconds that workers have spent since the last call, by stage.

@@ -16,6 +16,7 @@ static void mapOutcome(auto &field, auto &self) {
   field("verdict", self.verdict);
   field("pass", self.pass);
   field("detail", self.detail);
+  field("rewrite", self.rewrite);
   field("input", self.input);
   field("expected", self.expected);
   field("actual", self.actual);

@@ -23,6 +23,9 @@ struct Outcome {
   std::string pass;
   std::string detail;
 
+  /// The guilty pattern and its op, if `Trial::traceRewrites` finds one.
+  std::string rewrite;
+
   /// For a fault at run time: the run's arguments, as on an `INPUT` line.
   std::string input;
   /// For a wrong result: the value that differs, in full.

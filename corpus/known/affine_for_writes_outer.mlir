@@ -2,13 +2,8 @@
 // INPUT: dense<[1, 2]> : tensor<2xi32>, 2 : index, 21 : i32, 0 : index
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: wrong data with affine.for
-// CAUSE: one-shot-bufferize: wrong data with affine.for, linalg.generic
-// CAUSE: one-shot-bufferize: wrong data with affine.for, func.call
-// CAUSE: one-shot-bufferize: wrong data with scf.parallel
-// CAUSE: one-shot-bufferize: wrong data with func.call, scf.parallel
-// CAUSE: one-shot-bufferize: wrong data with scf.parallel, tensor.insert_slice
-// CAUSE: one-shot-bufferize: wrong data with affine.for, linalg.add
+// CAUSE: one-shot-bufferize: wrong data where the body of affine.for writes an outer tensor
+// CAUSE: one-shot-bufferize: wrong data where the body of scf.parallel writes an outer tensor
 // A loop with no bufferization model, affine.for or scf.parallel, is taken to run once, so it writes an outer tensor in place.
 func.func @main(%arg0: tensor<2xi32>, %arg1: index, %arg2: i32, %arg3: index) -> i32 {
   %0 = affine.for %arg4 = 0 to %arg1 iter_args(%arg5 = %arg2) -> (i32) {

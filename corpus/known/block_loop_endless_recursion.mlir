@@ -2,7 +2,7 @@
 // INPUT: dense<1> : tensor<1xi32>, false
 // EXPECT: compiler-crash
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: crash in endless recursion; blocks form a loop
+// CAUSE: one-shot-bufferize: crash in endless recursion
 // CAUSE: eliminate-empty-tensors: crash in endless recursion
 // The analysis recurses without end on a tensor that goes round a loop of blocks.
 func.func @main(%arg0: tensor<1xi32>, %arg1: i1) {

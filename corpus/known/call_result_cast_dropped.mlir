@@ -2,14 +2,8 @@
 // INPUT: dense<1> : tensor<1x1xi32>, 11 : i32, 0 : index
 // EXPECT: invalid-ir
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: invalid-ir with func.call, tensor.cast
-// CAUSE: one-shot-bufferize: crash with func.call, tensor.cast
-// CAUSE: one-shot-bufferize: crash with func.call, tensor.cast, tensor.extract_slice
-// CAUSE: one-shot-bufferize: invalid-ir with func.call, tensor.cast, tensor.expand_shape, tensor.extract_slice
-// CAUSE: one-shot-bufferize: invalid-ir with func.call, tensor.cast, tensor.extract_slice
-// CAUSE: one-shot-bufferize: crash with func.call, tensor.cast, tensor.dim
-// CAUSE: one-shot-bufferize: crash in mlir::bufferization::detail::defaultHasTensorSemantics
-// CAUSE: one-shot-bufferize: crash with func.call, scf.if, tensor.cast, tensor.insert_slice
+// CAUSE: one-shot-bufferize: invalid-ir where a callee returns a cast
+// CAUSE: one-shot-bufferize: crash where a callee returns a cast
 // A cast before a return is folded into the signature, and the caller still counts on its shape.
 func.func private @f0(%arg0: tensor<?x?xi32>) -> tensor<1x1xi32> {
   %cast = tensor.cast %arg0 : tensor<?x?xi32> to tensor<1x1xi32>

@@ -2,8 +2,9 @@
 // INPUT: 1 : i32, 11 : i32, 0 : index
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: wrong data with func.call; a callee returns one buffer twice
-// CAUSE: one-shot-bufferize: wrong data with func.call; a callee returns an argument twice
+// CAUSE: one-shot-bufferize: wrong data where a callee returns one buffer twice
+// CAUSE: one-shot-bufferize: wrong data where a callee returns an argument twice
+// CAUSE: one-shot-bufferize: lost data where a callee returns an argument twice
 // Two results of a call share a buffer, and the caller takes them for two.
 func.func private @f0(%arg0: i32) -> (tensor<2xi32>, tensor<2xi32>) {
   %splat = tensor.splat %arg0 : tensor<2xi32>

@@ -2,9 +2,7 @@
 // INPUT: 1 : i32, 0 : index
 // EXPECT: write-to-readonly
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: wrong data with func.call; a callee returns a constant
-// CAUSE: one-shot-bufferize: wrong data with func.call, ml_program.global_load
-// CAUSE: one-shot-bufferize: wrong data with func.call, scf.for; a callee returns a constant
+// CAUSE: one-shot-bufferize: wrong data where a callee returns a constant
 // The result of a call counts as writable, though it is a constant.
 func.func private @f0() -> tensor<2xi32> {
   %cst = arith.constant dense<[51, 52]> : tensor<2xi32>

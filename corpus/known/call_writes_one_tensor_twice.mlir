@@ -2,8 +2,7 @@
 // INPUT: dense<[1, 2, 3, 4, 5]> : tensor<5xi32>, 11 : i32, 21 : i32, 1 : index
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: wrong data with func.call
-// CAUSE: one-shot-bufferize: wrong data with func.call, scf.while
+// CAUSE: one-shot-bufferize: wrong data where a call passes one buffer twice
 // One buffer is passed for two arguments that the callee overwrites without reading.
 func.func @f0(%arg0: tensor<?xi32>, %arg1: tensor<?xi32>, %arg2: i32, %arg3: i32, %arg4: index) -> i32 {
   %0 = linalg.fill ins(%arg2 : i32) outs(%arg0 : tensor<?xi32>) -> tensor<?xi32>

@@ -1,7 +1,7 @@
 // PIPELINE: ownership-based-buffer-deallocation
 // INPUT: dense<[1, 2]> : tensor<2xi32>, false
 // EXPECT: invalid-ir
-// CAUSE: ownership-based-buffer-deallocation: invalid-ir with branches; a block is unreachable
+// CAUSE: ownership-based-buffer-deallocation: invalid-ir where a block is unreachable
 // A branch in an unreachable block gets no ownership operand.
 func.func @main(%arg0: memref<2xi32>, %arg1: i1) {
   cf.cond_br %arg1, ^bb1, ^bb3(%arg0 : memref<2xi32>)

@@ -4,7 +4,6 @@
 // LEAKS: allowed
 // CAUSE: eliminate-empty-tensors: wrong data with arith.select, tensor.insert_slice
 // CAUSE: eliminate-empty-tensors: wrong data with tensor.insert_slice, tensor.reshape
-// CAUSE: canonicalize: invalid-ir with bufferization.alloc_tensor, linalg.copy, tensor.reshape
 // CAUSE: eliminate-empty-tensors: wrong data with tensor.cast, tensor.insert_slice, tensor.reshape
 // CAUSE: eliminate-empty-tensors: invalid-ir with tensor.cast, tensor.insert_slice, tensor.reshape
 // A tensor.empty is replaced by a slice of other dynamic sizes, found through a select or a reshape.

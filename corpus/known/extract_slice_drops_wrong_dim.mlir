@@ -2,9 +2,7 @@
 // INPUT: dense<[[[1, 2], [3, 4]], [[5, 6], [7, 8]]]> : tensor<2x2x2xi64>, 0 : index
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: canonicalize: wrong data with tensor.extract_slice
-// CAUSE: canonicalize: invalid-ir with linalg.reduce, tensor.extract_slice
-// CAUSE: canonicalize: invalid-ir with tensor.extract_slice
+// CAUSE: canonicalize: wrong data from OpWithOffsetSizesAndStridesConstantArgumentFolder on tensor.extract_slice
 // Folding a size to 1 changes which dimension a rank-reducing slice drops.
 func.func @main(%arg0: tensor<2x2x2xi64>, %arg1: index) -> tensor<?x?xi64> {
   %c1 = arith.constant 1 : index

@@ -2,14 +2,7 @@
 // INPUT: dense<[1, 2, 3]> : tensor<3xi32>, dense<[11, 12, 13, 14, 15]> : tensor<5xi32>, 0 : index, 2 : index
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: canonicalize: wrong data with scf.for, tensor.extract_slice
-// CAUSE: canonicalize: invalid-ir with scf.for, tensor.concat, tensor.extract_slice
-// CAUSE: canonicalize: wrong data with scf.for, tensor.cast, tensor.extract_slice
-// CAUSE: canonicalize: invalid-ir with scf.for, tensor.cast, tensor.concat
-// CAUSE: canonicalize: wrong data with scf.for
-// CAUSE: canonicalize: invalid-ir with scf.for, tensor.concat
-// CAUSE: canonicalize: wrong data with scf.for, tensor.cast
-// CAUSE: canonicalize: invalid-ir with scf.for, tensor.extract_slice, tensor.pad
+// CAUSE: canonicalize: wrong data from ForOpTensorCastFolder on scf.for
 // A cast of the init is folded into a loop that yields another size.
 func.func @main(%arg0: tensor<3xi32>, %arg1: tensor<?xi32>, %arg2: index, %arg3: index) -> tensor<?xi32> {
   %c3 = arith.constant 3 : index

@@ -2,9 +2,7 @@
 // INPUT: dense<[1, 2]> : tensor<2xi32>, 1 : index, 2 : index, 31 : i32
 // EXPECT: write-to-readonly
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: wrong data with scf.for; a loop yields a constant
-// CAUSE: one-shot-bufferize: wrong data with ml_program.global_load, scf.for
-// CAUSE: one-shot-bufferize: lost data with ml_program.global_load, scf.for, tensor.extract_slice, tensor.insert_slice
+// CAUSE: one-shot-bufferize: wrong data where scf.for yields a constant
 // A constant in the loop body is yielded with no copy, and the loop's result counts as writable.
 func.func @main(%arg0: tensor<2xi32>, %arg1: index, %arg2: index, %arg3: i32) {
   %0 = scf.for %arg4 = %arg1 to %arg2 step %arg2 iter_args(%arg5 = %arg0) -> (tensor<2xi32>) {

@@ -2,9 +2,7 @@
 // INPUT: dense<[1, 2]> : tensor<2xi32>, 1 : index, 3 : index, 31 : i32
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: wrong data with bufferization.alloc_tensor, scf.for; a loop yields one buffer twice
-// CAUSE: one-shot-bufferize: wrong data with scf.for; a loop yields one buffer twice
-// CAUSE: one-shot-bufferize: wrong data with scf.for, tensor.extract_slice; a loop yields one buffer twice
+// CAUSE: one-shot-bufferize: wrong data where scf.for yields one buffer twice
 // Two results of a loop share a buffer, and are taken for two.
 func.func @main(%arg0: tensor<2xi32>, %arg1: index, %arg2: index, %arg3: i32) -> tensor<2xi32> {
   %0:2 = scf.for %arg4 = %arg1 to %arg2 step %arg1 iter_args(%arg5 = %arg0, %arg6 = %arg0) -> (tensor<2xi32>, tensor<2xi32>) {

@@ -2,7 +2,7 @@
 // INPUT: dense<[1, 2]> : tensor<2xi32>, dense<[11, 12]> : tensor<2xi32>, dense<21> : tensor<1xi32>, 1 : index
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: canonicalize: wrong data with scf.forall, tensor.cast, tensor.parallel_insert_slice
+// CAUSE: canonicalize: wrong data from FoldTensorCastOfOutputIntoForallOp on scf.forall
 // Folding a cast into scf.forall points its inserts at the shared outputs by position.
 func.func @main(%arg0: tensor<2xi32>, %arg1: tensor<?xi32>, %arg2: tensor<1xi32>, %arg3: index) -> tensor<?xi32> {
   %cast = tensor.cast %arg0 : tensor<2xi32> to tensor<?xi32>

@@ -2,7 +2,7 @@
 // INPUT: dense<[1, 2]> : tensor<2xi64>, 0 : index, dense<[21, 22]> : tensor<2xi64>, 31 : i64
 // EXPECT: invalid-ir
 // LEAKS: allowed
-// CAUSE: canonicalize: invalid-ir with vector.gather
+// CAUSE: canonicalize: invalid-ir from MaskedLoadFolder on vector.maskedload
 // A contiguous vector.gather becomes a load, though its memref has no unit stride.
 func.func @main(%arg0: memref<2xi64, strided<[?], offset: ?>>, %arg1: index, %arg2: vector<2xi64>, %arg3: i64) {
   %cst = arith.constant dense<[0, 1]> : vector<2xi32>

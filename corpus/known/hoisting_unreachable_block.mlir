@@ -4,6 +4,7 @@
 // LEAKS: allowed
 // CAUSE: buffer-hoisting: crash in llvm::DominatorTreeBase::findNearestCommonDominator
 // CAUSE: buffer-loop-hoisting: crash in llvm::DominatorTreeBase::findNearestCommonDominator
+// CAUSE: buffer-loop-hoisting: crash in mlir::bufferization::hoistBuffersFromLoops
 // Hoisting asks for the common dominator of an unreachable block.
 func.func @main(%arg0: memref<2xindex>, %arg1: i1) {
   cf.cond_br %arg1, ^bb1, ^bb5

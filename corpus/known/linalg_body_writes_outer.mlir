@@ -2,12 +2,7 @@
 // INPUT: dense<[1, 2]> : tensor<2xi32>, 0 : index, 21 : i32
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: wrong data with linalg.generic
-// CAUSE: one-shot-bufferize: wrong data with linalg.map
-// CAUSE: one-shot-bufferize: wrong data with linalg.add, linalg.reduce
-// CAUSE: one-shot-bufferize: wrong data with linalg.generic, scf.while
-// CAUSE: one-shot-bufferize: wrong data with linalg.map, tensor.insert_slice
-// CAUSE: one-shot-bufferize: wrong data with linalg.generic, linalg.map, scf.for, tensor.insert_slice
+// CAUSE: one-shot-bufferize: wrong data where the body of a linalg op writes an outer tensor
 // The body of a linalg op is taken to run once, so it writes an outer tensor in place.
 func.func @main(%arg0: tensor<2xi32>, %arg1: index, %arg2: i32) -> tensor<2xi32> {
   %0 = linalg.generic {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> (d0)>], iterator_types = ["parallel"]} ins(%arg0 : tensor<2xi32>) outs(%arg0 : tensor<2xi32>) {

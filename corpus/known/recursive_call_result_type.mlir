@@ -2,7 +2,7 @@
 // INPUT: 1 : i32, 0 : index, false
 // EXPECT: invalid-ir
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: invalid-ir with func.call, scf.if; a function calls itself
+// CAUSE: one-shot-bufferize: invalid-ir where a function calls itself
 // The result type of a recursive function is changed after its own call was bufferized.
 func.func @main(%arg0: i32, %arg1: index, %arg2: i1) -> tensor<2xi32> {
   scf.if %arg2 {

@@ -2,10 +2,8 @@
 // INPUT: dense<[1, 2]> : tensor<2xi32>, 1 : index, 21 : i32, 2 : index
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: wrong data with scf.while
-// CAUSE: one-shot-bufferize: wrong data with scf.while; a loop yields a constant
-// CAUSE: one-shot-bufferize{bufferize-function-boundaries=false}: wrong data with scf.while
-// CAUSE: one-shot-bufferize: wrong data with scf.while; a loop yields one buffer twice
+// CAUSE: one-shot-bufferize: wrong data where scf.while yields an outer tensor
+// CAUSE: one-shot-bufferize{bufferize-function-boundaries=false}: wrong data where scf.while yields an outer tensor
 // The body of scf.while yields an outer tensor with no copy, and the next trip writes it.
 func.func @main(%arg0: tensor<2xi32>, %arg1: index, %arg2: i32, %arg3: index) -> tensor<2xi32> {
   scf.while (%arg4 = %arg0, %arg5 = %arg1) : (tensor<2xi32>, index) -> () {

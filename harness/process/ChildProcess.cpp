@@ -17,24 +17,33 @@ using namespace llvm;
 
 Channel::~Channel() { close(socket); }
 
-void Channel::sendBytes(StringRef message) {
+void Channel::frame(StringRef message) {
   uint64_t size = message.size();
-  std::string frame(reinterpret_cast<const char *>(&size), sizeof size);
-  frame += message;
-  for (StringRef rest = frame; !rest.empty();) {
+  unsent.append(reinterpret_cast<const char *>(&size), sizeof size);
+  unsent += message;
+}
+
+void Channel::sendBytes(StringRef message) {
+  frame(message);
+  for (StringRef rest = unsent; !rest.empty();) {
     ssize_t sent = sys::RetryAfterSignal(-1, ::send, socket, rest.data(),
                                          rest.size(), MSG_NOSIGNAL);
     if (sent < 0)
-      return;
+      break;
     rest = rest.drop_front(sent);
   }
+  unsent.clear();
 }
 
-void Channel::send(const json::Value &message) {
+static std::string toText(const json::Value &message) {
   std::string text;
   raw_string_ostream(text) << message;
-  sendBytes(text);
+  return text;
 }
+
+void Channel::send(const json::Value &message) { sendBytes(toText(message)); }
+
+void Channel::post(const json::Value &message) { frame(toText(message)); }
 
 static bool readExactly(int socket, char *data, size_t size) {
   for (size_t done = 0; done < size;) {

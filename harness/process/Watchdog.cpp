@@ -17,8 +17,9 @@
 using namespace bufsmith;
 using namespace llvm;
 
-static constexpr std::array<const char *, 6> stageNames = {
-    "messages", "parsing", "passes", "verifying", "interpreting", "jit"};
+static constexpr std::array stageNames = {
+    "messages", "parsing",      "passes", "verifying",
+    "copying",  "interpreting", "jit"};
 static constexpr rlim_t memoryLimit = rlim_t{1800} << 20;
 
 static constexpr rlim_t stackLimit = rlim_t{8} << 20;

@@ -14,7 +14,15 @@
 
 namespace bufsmith {
 
-enum class Stage { Idle, Parsing, Passes, Verifying, Interpreting, Jit };
+enum class Stage {
+  Idle,
+  Parsing,
+  Passes,
+  Verifying,
+  Copying,
+  Interpreting,
+  Jit
+};
 
 /// What a worker is doing.
 struct Activity {

@@ -135,6 +135,9 @@ Value Draft::makeLiteral(Value value, Operation *user,
     return makeLiteral(type, *recalled, user, kind);
 
   auto shaped = dyn_cast<ShapedType>(type);
+  if (!recalled && !guessesValues &&
+      (shaped ? !shaped.hasStaticShape() : type.isIndex()))
+    return nullptr;
   if (!shaped)
     return makeLiteral(type, makeCountingDatum(type, std::nullopt, 0), user,
                        kind);

@@ -91,6 +91,8 @@ public:
   /// Scalar literals hold what their originals held last, not first, and new
   /// indices need not be those of the first element.
   bool prefersLastValues = false;
+  /// An index or a dynamic size that never had a value may get any.
+  bool guessesValues = true;
 
 private:
   mlir::Value addArgument(mlir::func::FuncOp function, mlir::Type type,

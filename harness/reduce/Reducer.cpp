@@ -3,6 +3,7 @@
 #include "harness/reduce/Rules.h"
 #include "harness/triage/Blame.h"
 #include "harness/triage/Cause.h"
+#include "harness/triage/Traits.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -71,11 +72,11 @@ static uint64_t weigh(ModuleOp module) {
 namespace {
 class Reducer {
 public:
-  Reducer(Judge &judge, const Outcome &blamed, ReductionProgress progress)
-      : judge(judge), target(blamed), progress(progress),
+  Reducer(Judge &judge, const Outcome &blamed, const TriageObserver &observer)
+      : judge(judge), target(blamed), observer(observer),
         steps(llvm::cantFail(expandPipeline(blamed.variant.pipeline))) {}
 
-  std::vector<Case> reduce(const Case &testCase);
+  Reduction reduce(const Case &testCase);
 
 private:
   bool load(const Case &testCase, StringRef entry, StringRef input,
@@ -93,14 +94,16 @@ private:
   void bakeEarlierPasses();
   void removeInChunks();
   bool applyRules(ArrayRef<Rule *> rules);
+  void stopAtRepeat();
 
   Judge &judge;
   Outcome target;
-  ReductionProgress progress;
+  const TriageObserver &observer;
+  std::string repeatedCause;
   bool stopped = false;
   /// Off for the first rounds, in which most edits succeed as they are.
   bool thorough = false;
-  bool mustStayDefined = false;
+  bool sourceRuns = false, mustStayDefined = false;
   bool symptomVaries = false;
 
   Specimen best;
@@ -154,16 +157,12 @@ Case Reducer::makeCase(const Specimen &specimen,
 
 std::optional<Outcome> Reducer::run(const Case &candidate, StringRef entry,
                                     bool keepIr) {
-  auto outcomes =
-      llvm::expectedToOptional(judge.run({.program = candidate,
-                                          .entry = entry.str(),
-                                          .variants = {{candidate.pipeline}},
-                                          .impatient = true,
-                                          .requireDefined = mustStayDefined,
-                                          .keepIr = keepIr}));
-  if (!outcomes || outcomes->empty())
-    return std::nullopt;
-  return std::move(outcomes->front());
+  return judge.runOne({.program = candidate,
+                       .entry = entry.str(),
+                       .variants = {{candidate.pipeline}},
+                       .impatient = true,
+                       .requireDefined = mustStayDefined,
+                       .keepIr = keepIr});
 }
 
 bool Reducer::isSameFault(const Outcome &outcome) const {
@@ -217,6 +216,7 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
     target.verdict = outcome->verdict;
     target.detail = outcome->detail;
     target.frames = outcome->frames;
+    target.faultingOp = outcome->faultingOp;
     candidate.expected = {target.verdict};
     if (&specimen != &best)
       best = std::move(specimen);
@@ -225,8 +225,8 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
     bestTraits = findTraits(*best.module);
     history.push_back(std::move(candidate));
   }
-  if (progress && !history.empty())
-    stopped = !progress(history.back(), countOps(*best.module));
+  if (observer.onProgress && !history.empty())
+    stopped = !observer.onProgress(history.back(), countOps(*best.module));
   return fails;
 }
 
@@ -237,6 +237,10 @@ bool Reducer::tryEdit(const Edit &edit, bool mustShrink) {
   enum Finish { Sweep, KeepStranded, ReturnStranded, ReturnAll };
   for (Finish finish : {Sweep, KeepStranded, ReturnStranded, ReturnAll}) {
     Draft draft(best);
+    // A guessed size can make an op that never runs impossible, and invalid IR
+    // is then no surprise. Most such ops can be made to run first.
+    draft.guessesValues =
+        thorough || !sourceRuns || target.verdict != Verdict::InvalidIr;
     if (stopped || !edit(draft))
       return false;
     if (finish >= ReturnStranded && !draft.returnMore(finish == ReturnAll))
@@ -399,7 +403,17 @@ bool Reducer::applyRules(ArrayRef<Rule *> rules) {
   return shrank;
 }
 
-std::vector<Case> Reducer::reduce(const Case &testCase) {
+void Reducer::stopAtRepeat() {
+  if (stopped || !observer.hasEnoughOf)
+    return;
+  Outcome outcome = target;
+  outcome.variant.pipeline = joinPipeline(steps);
+  std::string cause = describeCause(*best.module, outcome);
+  if ((stopped = observer.hasEnoughOf(cause)))
+    repeatedCause = std::move(cause);
+}
+
+Reduction Reducer::reduce(const Case &testCase) {
   MLIRContext &context = judge.getContext();
   ScopedDiagnosticHandler silence(&context, [](Diagnostic &) {});
   StringRef input = !target.input.empty()     ? target.input
@@ -409,7 +423,8 @@ std::vector<Case> Reducer::reduce(const Case &testCase) {
     return {};
   Observation original = best.interpret(maxSteps);
   maxSteps = 4 * original.steps + 20'000;
-  mustStayDefined = !original.fault || target.sourceDefined;
+  sourceRuns = !original.fault;
+  mustStayDefined = sourceRuns || target.sourceDefined;
   if (!establish())
     return {};
   tryEdit([](Draft &) { return true; }, /*mustShrink=*/false);
@@ -419,11 +434,13 @@ std::vector<Case> Reducer::reduce(const Case &testCase) {
   removeInChunks();
   applyRules(ArrayRef(reductionRules).take_front(4));
   applyRules(reductionRules);
+  reducePipeline();
+  stopAtRepeat();
   thorough = true;
   // A smaller program may need fewer passes, and the other way round.
-  for (PassSteps before; before != steps;) {
+  for (PassSteps before; before != steps && !stopped;) {
     while (applyRules(reductionRules))
-      ;
+      stopAtRepeat();
     before = steps;
     reducePipeline();
     bakeEarlierPasses();
@@ -431,11 +448,11 @@ std::vector<Case> Reducer::reduce(const Case &testCase) {
 
   for (const Edit &edit : getTidyingEdits(best))
     tryEdit(edit, /*mustShrink=*/false);
-  return std::move(history);
+  return {std::move(history), repeatedCause};
 }
 
-std::vector<Case> bufsmith::reduceCase(Judge &judge, const Case &testCase,
-                                       const Outcome &blamed,
-                                       ReductionProgress progress) {
-  return Reducer(judge, blamed, progress).reduce(testCase);
+Reduction bufsmith::reduceCase(Judge &judge, const Case &testCase,
+                               const Outcome &blamed,
+                               const TriageObserver &observer) {
+  return Reducer(judge, blamed, observer).reduce(testCase);
 }

@@ -8,11 +8,17 @@
 
 namespace bufsmith {
 
+struct Reduction {
+  /// Ever smaller cases that failed, the best last; a fault that comes and goes
+  /// may not show again in all of them.
+  std::vector<Case> history;
+  /// The cause that it stopped at, if the observer had enough of that.
+  std::string repeatedCause;
+};
+
 /// Reduces `testCase`, of which `blamed` is the outcome that `blamePass` gave.
-/// Gives ever smaller cases that failed, the best last; a fault that comes and
-/// goes may not show again in all of them.
-std::vector<Case> reduceCase(Judge &judge, const Case &testCase,
-                             const Outcome &blamed, ReductionProgress progress);
+Reduction reduceCase(Judge &judge, const Case &testCase, const Outcome &blamed,
+                     const TriageObserver &observer);
 
 } // namespace bufsmith
 

@@ -77,8 +77,13 @@ static SmallVector<Value> findVisibleValues(Operation *op, Type type) {
   return values;
 }
 
-/// Proposes that `uses`, of `value`, take each simpler value in turn. Literals
-/// and `alternatives` must be visible at `place`.
+/// A number that differs from those that earlier edits brought in.
+static int getMarker(const Specimen &specimen) {
+  return 70 + static_cast<int>(countOps(*specimen.module) % 50);
+}
+
+/// Proposes that `replace` puts each simpler value in place of `value`.
+/// Literals and `alternatives` must be visible at `place`.
 static void proposeReplacements(Value value, Operation *place,
                                 ArrayRef<Value> alternatives,
                                 const Specimen &specimen, Edits &edits,
@@ -94,6 +99,13 @@ static void proposeReplacements(Value value, Operation *place,
       if (literal)
         replace(draft, literal);
       return static_cast<bool>(literal);
+    });
+  // A computed element often matters only by differing from the others.
+  if (Type type = value.getType(); type.isIntOrFloat() && !type.isInteger(1))
+    edits.push_back([=](Draft &draft) {
+      replace(draft, draft.makeScalar(type, getMarker(draft.original),
+                                      draft.at(place)));
+      return true;
     });
 }
 
@@ -215,8 +227,7 @@ void bufsmith::simplifyOp(Operation *op, const Specimen &specimen,
                           Edits &edits) {
   if (!isRemovable(op) || (isPlainOp(op) && !isa<linalg::FillOp>(op)))
     return;
-  // What it writes must differ from what an op simplified earlier writes.
-  int marker = 70 + static_cast<int>(countOps(*specimen.module) % 50);
+  int marker = getMarker(specimen);
   SmallVector<Value> buffers = getBuffersUsed(op);
   // Puts `value` in place of the first result of its type that has a use.
   auto finish = [=](Draft &draft, Value value) {

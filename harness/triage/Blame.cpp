@@ -9,7 +9,7 @@ Variant bufsmith::getPartialVariant(ArrayRef<PassStep> steps,
 }
 
 Outcome bufsmith::blamePass(Judge &judge, const Case &testCase,
-                            const Outcome &failure) {
+                            const Outcome &failure, bool impatient) {
   PassSteps steps = cantFail(expandPipeline(failure.variant.pipeline));
   // With no deallocation, a leak is the doing of whichever pass
   // first allocates.
@@ -17,7 +17,7 @@ Outcome bufsmith::blamePass(Judge &judge, const Case &testCase,
       failure.verdict == Verdict::Leak && !findDeallocation(steps);
 
   Trial trial{
-      .program = testCase, .entry = failure.function, .impatient = true};
+      .program = testCase, .entry = failure.function, .impatient = impatient};
   for (size_t length = 0; length <= steps.size(); ++length) {
     Variant variant = getPartialVariant(ArrayRef(steps).take_front(length),
                                         failure.variant.leaksAllowed);
@@ -44,5 +44,18 @@ Outcome bufsmith::blamePass(Judge &judge, const Case &testCase,
                                                   : steps.back().name;
   if (const PassStep *guilty = findPass(steps, outcome.pass))
     outcome.variant.pipeline = joinPipeline({steps.data(), guilty + 1});
+  return outcome;
+}
+
+std::optional<Outcome> bufsmith::findUseOfFreedMemory(Judge &judge,
+                                                      Trial trial) {
+  trial.poisonFreedMemory = true;
+  trial.engine = Engine::Interpreter;
+  trial.keepIr = false;
+  std::optional<Outcome> outcome = judge.runOne(trial);
+  if (!outcome || outcome->verdict != Verdict::CompilerCrash)
+    return std::nullopt;
+  outcome->note =
+      "the pass uses memory that it has freed, so the symptom varies";
   return outcome;
 }

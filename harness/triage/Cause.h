@@ -1,6 +1,7 @@
 // Says what sets a reduced case apart from those of other bugs. Reduction turns
 // whatever does not matter into a few plain ops, so the cause is what is left:
-// the guilty pass, the options it needs, the other ops, and how they are wired.
+// the guilty pass, the options it needs, and the guilty rewrite pattern, or
+// else how values are wired, or else the other ops.
 
 #ifndef BUFSMITH_HARNESS_TRIAGE_CAUSE_H
 #define BUFSMITH_HARNESS_TRIAGE_CAUSE_H
@@ -8,21 +9,10 @@
 #include "harness/Outcome.h"
 #include "mlir/IR/BuiltinOps.h"
 
-#include <set>
-
 namespace bufsmith {
 
 /// Whether `op` just makes, reads, writes or hands on data in the simplest way.
 bool isPlainOp(mlir::Operation *op);
-
-/// Ways of wiring values that have bugs of their own, such as "scf.for yields
-/// one buffer twice". A reduction that added one could slide to such a bug.
-using Traits = std::set<std::string>;
-Traits findTraits(mlir::ModuleOp module);
-
-/// Whether a callee returns a memref that it did not allocate. Passes may
-/// return a copy instead, so a program must not count on the two being one.
-bool returnsBorrowedMemref(mlir::ModuleOp module);
 
 /// `message` without the names, numbers and types that vary between programs.
 std::string generalize(llvm::StringRef message);

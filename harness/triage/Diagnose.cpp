@@ -10,35 +10,44 @@
 using namespace bufsmith;
 using namespace llvm;
 
-static std::optional<Outcome> runOne(Judge &judge, const Trial &trial) {
-  std::optional<std::vector<Outcome>> outcomes =
-      expectedToOptional(judge.run(trial));
-  if (!outcomes || outcomes->empty())
-    return std::nullopt;
-  return std::move(outcomes->front());
-}
-
-/// Gives the outcome if `trial` fails in a fresh worker. Where the compiler
-/// reads memory that it has freed, that may take more than one.
 static std::optional<Outcome> confirm(Judge &judge, const Trial &trial) {
-  constexpr int chances = 3;
-  for (int chance = 0; chance < chances; ++chance) {
-    judge.replaceWorker();
-    std::optional<Outcome> outcome = runOne(judge, trial);
-    if (outcome && isFinding(outcome->verdict))
-      return outcome;
-  }
-  return std::nullopt;
+  std::optional<Outcome> outcome = judge.confirm(trial);
+  return outcome && isFinding(outcome->verdict) ? outcome : std::nullopt;
 }
 
 static std::string getIrBeforeLastPass(Judge &judge, const Case &reduced) {
   PassSteps steps = cantFail(expandPipeline(reduced.pipeline));
-  std::optional<Outcome> before = runOne(
-      judge, {.program = reduced,
-              .variants = {{joinPipeline(ArrayRef(steps).drop_back()), true}},
-              .impatient = true,
-              .keepIr = true});
+  std::optional<Outcome> before = judge.runOne(
+      {.program = reduced,
+       .variants = {{joinPipeline(ArrayRef(steps).drop_back()), true}},
+       .impatient = true,
+       .keepIr = true});
   return before ? before->ir : "";
+}
+
+/// The outcome nearest to the root of `outcome`, which `trial` gave: that of
+/// the guilty rewrite, or of the first use of freed memory.
+static Outcome findTellingOutcome(Judge &judge, Trial trial,
+                                  const Outcome &outcome, unsigned ops) {
+  constexpr unsigned maxTracedOps = 300;
+  trial.keepIr = false;
+  if (outcome.pass != bufferizePass && ops <= maxTracedOps &&
+      outcome.verdict != Verdict::CompilerHang) {
+    Trial tracing = trial;
+    tracing.traceRewrites = true;
+    tracing.engine = Engine::Interpreter;
+    std::optional<Outcome> traced = judge.runOne(tracing);
+    // Which pattern trips over freed memory is a matter of chance.
+    if (traced && !traced->rewrite.empty() &&
+        (traced->verdict != Verdict::CompilerCrash ||
+         describeCrashPlace(outcome).empty())) {
+      traced->pass = outcome.pass;
+      traced->note = outcome.note;
+      return *traced;
+    }
+  }
+  std::optional<Outcome> crash = findUseOfFreedMemory(judge, trial);
+  return crash && crash->pass == outcome.pass ? *crash : outcome;
 }
 
 /// Gives nothing unless `reduced` fails in a fresh worker.
@@ -52,9 +61,10 @@ static std::optional<Diagnosis> describe(Judge &judge, Case reduced,
     return std::nullopt;
   // So few ops take a pass a thousandth of even the impatient limit.
   constexpr unsigned fewOps = 30;
+  unsigned ops = countOps(**module);
   Trial trial{.program = reduced,
               .variants = {{reduced.pipeline}},
-              .impatient = countOps(**module) <= fewOps,
+              .impatient = ops <= fewOps,
               .keepIr = true};
   std::optional<Outcome> outcome = confirm(judge, trial);
   if (!outcome)
@@ -62,39 +72,54 @@ static std::optional<Diagnosis> describe(Judge &judge, Case reduced,
   if (outcome->pass.empty())
     outcome->pass = pass;
 
-  // A pass that uses memory it has freed goes wrong in many ways, which all
-  // become one crash at the first such use.
-  trial.poisonFreedMemory = true;
-  std::optional<Outcome> poisoned = runOne(judge, trial);
-  bool crashesPoisoned = poisoned &&
-                         poisoned->verdict == Verdict::CompilerCrash &&
-                         poisoned->pass == outcome->pass;
-  if (crashesPoisoned && (outcome->verdict != Verdict::CompilerCrash ||
-                          getSymptom(*outcome) != getSymptom(*poisoned)))
-    outcome->note =
-        "the pass uses memory that it has freed, so the symptom varies";
+  Outcome telling = findTellingOutcome(judge, trial, *outcome, ops);
+  outcome->rewrite = telling.rewrite;
+  if (telling.verdict != outcome->verdict ||
+      getSymptom(telling) != getSymptom(*outcome))
+    outcome->note = telling.note;
 
-  Diagnosis diagnosis{
-      .cause = describeCause(**module, crashesPoisoned ? *poisoned : *outcome),
-      .reduced = std::move(reduced),
-      .outcome = std::move(*outcome)};
+  Diagnosis diagnosis{.cause = describeCause(**module, telling),
+                      .reduced = std::move(reduced),
+                      .outcome = std::move(*outcome)};
   diagnosis.reduced.causes = {diagnosis.cause};
   diagnosis.reduced.expected = {diagnosis.outcome.verdict};
   return diagnosis;
 }
 
+/// The cause of `failure`, if it is a use of freed memory that `observer` has.
+static std::optional<std::string>
+recognizeUseOfFreedMemory(Judge &judge, Trial trial, const Outcome &blamed,
+                          const TriageObserver &observer) {
+  if (!observer.hasEnoughOf || blamed.pass == bufferizePass ||
+      blamed.verdict == Verdict::InvalidIr)
+    return std::nullopt;
+  trial.variants = {blamed.variant};
+  std::optional<Outcome> crash = findUseOfFreedMemory(judge, trial);
+  std::string place =
+      crash && crash->pass == blamed.pass ? describeCrashPlace(*crash) : "";
+  if (place.empty() || !observer.hasEnoughOf(place))
+    return std::nullopt;
+  return place;
+}
+
 std::optional<Diagnosis> bufsmith::findCause(Judge &judge, const Case &testCase,
                                              const Outcome &failure,
-                                             ReductionProgress progress) {
+                                             const TriageObserver &observer) {
+  Trial trial{.program = testCase,
+              .entry = failure.function,
+              .variants = {failure.variant},
+              .impatient = true};
+  // Most hits are repeats, and a case that is reported is confirmed anyway.
   std::optional<Outcome> confirmed =
-      confirm(judge, {.program = testCase,
-                      .entry = failure.function,
-                      .variants = {failure.variant},
-                      .impatient = true});
+      observer.hasEnoughOf ? failure : confirm(judge, trial);
   if (!confirmed)
     return std::nullopt;
   Outcome blamed = blamePass(judge, testCase, *confirmed);
-  std::vector<Case> history = reduceCase(judge, testCase, blamed, progress);
+  if (auto cause = recognizeUseOfFreedMemory(judge, trial, blamed, observer))
+    return Diagnosis{.cause = *cause, .isRepeat = true};
+  auto [history, repeatedCause] = reduceCase(judge, testCase, blamed, observer);
+  if (!repeatedCause.empty())
+    return Diagnosis{.cause = repeatedCause, .isRepeat = true};
 
   // Backs off ever faster, to the last case that fails reliably.
   std::optional<Diagnosis> diagnosis;
@@ -142,7 +167,7 @@ std::optional<Diagnosis> bufsmith::diagnose(Judge &judge, const Case &testCase,
                                             const Outcome &failure,
                                             ReductionProgress progress) {
   std::optional<Diagnosis> diagnosis =
-      findCause(judge, testCase, failure, progress);
+      findCause(judge, testCase, failure, {progress});
   if (diagnosis)
     completeDiagnosis(judge, *diagnosis);
   return diagnosis;

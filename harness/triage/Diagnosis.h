@@ -25,6 +25,8 @@ struct Diagnosis {
   /// The JIT shows the fault too, or it is a fault at compile time. Otherwise
   /// only the interpreter sees it, and stock tools may not.
   bool visibleToStockTools = true;
+  /// Triage stopped at a cause that its observer had; nothing else is set.
+  bool isRepeat = false;
 };
 
 llvm::json::Value toJSON(const Diagnosis &diagnosis);
@@ -38,6 +40,13 @@ std::string getFindingId(llvm::StringRef cause);
 /// Told of the best case so far after each trial. Returns false to stop.
 using ReductionProgress = llvm::function_ref<bool(const Case &, unsigned ops)>;
 
+struct TriageObserver {
+  ReductionProgress onProgress;
+  /// Asked once little is left to reduce: whether it needs no further case of
+  /// this cause. The last steps and the fresh workers cost the most.
+  llvm::function_ref<bool(llvm::StringRef cause)> hasEnoughOf;
+};
+
 /// Diagnoses `failure`, an outcome of `testCase` that is a finding. Gives
 /// nothing if it does not happen again in a fresh worker.
 std::optional<Diagnosis> diagnose(Judge &judge, const Case &testCase,
@@ -48,7 +57,7 @@ std::optional<Diagnosis> diagnose(Judge &judge, const Case &testCase,
 /// which gives the cause, the two cases and the outcome.
 std::optional<Diagnosis> findCause(Judge &judge, const Case &testCase,
                                    const Outcome &failure,
-                                   ReductionProgress progress = {});
+                                   const TriageObserver &observer = {});
 void completeDiagnosis(Judge &judge, Diagnosis &diagnosis);
 
 } // namespace bufsmith

@@ -34,9 +34,8 @@ static bool isCuredByCopy(Judge &judge, const Case &reduced, ModuleOp module,
   // The generic form prints safely even where no copy may stand.
   llvm::raw_string_ostream os(trial.program.ir);
   patched->print(os, OpPrintingFlags().printGenericOpForm());
-  auto outcomes = llvm::expectedToOptional(judge.run(trial));
-  return outcomes && !outcomes->empty() &&
-         outcomes->front().verdict == Verdict::Clean;
+  std::optional<Outcome> outcome = judge.runOne(trial);
+  return outcome && outcome->verdict == Verdict::Clean;
 }
 
 static bool isDestination(OpOperand &use) {
@@ -104,6 +103,10 @@ void bufsmith::explain(Judge &judge, Diagnosis &diagnosis) {
     diagnosis.explanation =
         "The innermost named frames are " +
         llvm::join(ArrayRef(outcome.frames).take_front(3), ", ") + ".";
+
+  if (!outcome.rewrite.empty())
+    diagnosis.explanation = "The IR is right until " + outcome.rewrite +
+                            " is applied. " + diagnosis.explanation;
 
   constexpr unsigned maxOps = 100;
   if (outcome.pass == bufferizePass && outcome.interpreted)

@@ -5,6 +5,7 @@
 #include "harness/external/OptSession.h"
 #include "harness/process/FreedMemory.h"
 #include "harness/worker/Assess.h"
+#include "harness/worker/RewriteTracer.h"
 #include "harness/worker/Truth.h"
 #include "oracles/Externals.h"
 #include "oracles/Inputs.h"
@@ -61,6 +62,7 @@ private:
   Error establishTruth();
   Outcome judge(unsigned variant, Compiler &compiler);
   Outcome run(unsigned variant, ModuleOp module);
+  RewriteTracer::Client makeTracerClient(unsigned variant);
   Outcome qualify(Outcome outcome) const;
 
   Workshop &workshop;
@@ -118,9 +120,15 @@ Outcome EntryExaminer::qualify(Outcome outcome) const {
 }
 
 void EntryExaminer::send(Reply::Kind kind, Outcome outcome) {
-  workshop.channel.send(Reply{.kind = kind,
-                              .outcome = qualify(std::move(outcome)),
-                              .index = activity.outcome});
+  Reply reply{.kind = kind,
+              .outcome = qualify(std::move(outcome)),
+              .index = activity.outcome};
+  // After a crash, the variants of its entry run again.
+  if (kind == Reply::Judged &&
+      activity.outcome + 1 < firstOutcome + pipelines.size())
+    workshop.channel.post(reply);
+  else
+    workshop.channel.send(reply);
 }
 
 /// Says why a program must not or cannot be run at all.
@@ -220,7 +228,24 @@ bool EntryExaminer::isJudged(uint64_t state) {
   return memo.contains(keys.back());
 }
 
+RewriteTracer::Client EntryExaminer::makeTracerClient(unsigned variant) {
+  unsigned last = pipelines[variant].size() - 1;
+  return {
+      [=, this] { return activity.step == last; },
+      [=, this](ModuleOp module) {
+        Outcome outcome;
+        if (verifyOutput(module, outcome))
+          outcome = run(variant, module);
+        enter(Stage::Passes, last);
+        return outcome;
+      },
+      [this](const Outcome &outcome) { send(Reply::Provisional, outcome); }};
+}
+
 Outcome EntryExaminer::judge(unsigned variant, Compiler &compiler) {
+  std::optional<RewriteTracer> tracer;
+  if (trial.traceRewrites)
+    tracer.emplace(workshop.context, makeTracerClient(variant));
   if (trial.collectFeedback)
     feedback.emplace();
   keys.clear();
@@ -229,6 +254,8 @@ Outcome EntryExaminer::judge(unsigned variant, Compiler &compiler) {
     outcome = run(variant, *module);
   else if (!keys.empty() && memo.contains(keys.back()))
     outcome = memo.at(keys.back());
+  if (tracer && tracer->getFault())
+    outcome = *tracer->getFault();
   enter(Stage::Idle);
   if (variant + 1 < pipelines.size()) {
     Outcome repeat = outcome;

@@ -44,7 +44,7 @@ static uint64_t hashSteps(ArrayRef<PassStep> steps) {
 
 OwnedModule LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
                                     Outcome &outcome) {
-  observer.enter(Stage::Verifying);
+  observer.enter(Stage::Copying);
   Feedback *feedback = observer.getFeedback();
   ArrayRef<PassStep> steps = task.pipelines[variant];
   ModuleOp start = task.source;
@@ -61,6 +61,7 @@ OwnedModule LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
   for (;; ++done) {
     uint64_t hash = hashProgram(module ? *module : start);
     if (module && !verified.contains(hash)) {
+      observer.enter(Stage::Verifying, done - 1);
       if (!verifyOutput(*module, outcome)) {
         outcome.pass = steps[done - 1].name;
         if (task.keepIr)
@@ -68,6 +69,7 @@ OwnedModule LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
               printProgram(*module, &outcome.irOrigins, /*isValid=*/false);
         return nullptr;
       }
+      observer.enter(Stage::Copying, done - 1);
       verified.insert(hash);
       if (feedback)
         feedback->afterPass(steps[done - 1], *module);
@@ -93,7 +95,7 @@ OwnedModule LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
       outcome.pass = steps[done].name;
       return nullptr;
     }
-    observer.enter(Stage::Verifying, done);
+    observer.enter(Stage::Copying, done);
   }
 }
 

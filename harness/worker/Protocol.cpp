@@ -15,6 +15,7 @@ static void mapRequest(auto &field, auto &self) {
   field("impatient", self.trial.impatient);
   field("require_defined", self.trial.requireDefined);
   field("poison_freed_memory", self.trial.poisonFreedMemory);
+  field("trace_rewrites", self.trial.traceRewrites);
   field("keep_ir", self.trial.keepIr);
   field("collect_feedback", self.trial.collectFeedback);
   field("settled", self.settled);

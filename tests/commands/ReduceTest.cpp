@@ -72,7 +72,7 @@ TEST_F(ReduceTest, RemovesABranchThatOnlyPassesOnAnElementInTheMiddle) {
         return %r#1 : tensor<4xi32> })");
   EXPECT_THAT(
       run("bufsmith reduce case.mlir").out,
-      HasSubstr("wrong data with scf.for; a loop yields one buffer twice"));
+      HasSubstr("wrong data where scf.for yields one buffer twice"));
 }
 
 TEST_F(ReduceTest, KeepsItsBestCaseWhenInterrupted) {

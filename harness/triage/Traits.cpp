@@ -1,0 +1,196 @@
+#include "harness/triage/Traits.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "oracles/Datum.h"
+
+using namespace bufsmith;
+using namespace mlir;
+
+namespace {
+/// Finds the values whose buffers a value may share if all goes in place.
+class RootFinder {
+public:
+  DenseSet<Value> find(Value value) {
+    roots.clear();
+    visited.clear();
+    worklist = {value};
+    while (!worklist.empty()) {
+      Value next = worklist.pop_back_val();
+      size_t before = worklist.size();
+      if (!visited.insert(next).second)
+        continue;
+      if (auto result = dyn_cast<OpResult>(next))
+        follow(result);
+      else
+        follow(cast<BlockArgument>(next));
+      if (worklist.size() == before)
+        roots.insert(next);
+    }
+    return roots;
+  }
+
+private:
+  void follow(BlockArgument argument) {
+    for (BlockOperand &edge : argument.getOwner()->getUses())
+      if (auto branch = dyn_cast<BranchOpInterface>(edge.getOwner()))
+        if (Value passed = branch.getSuccessorOperands(
+                edge.getOperandNumber())[argument.getArgNumber()])
+          worklist.push_back(passed);
+  }
+
+  void follow(OpResult result) {
+    Operation *op = result.getOwner();
+    unsigned position = result.getResultNumber();
+    if (auto dps = dyn_cast<DestinationStyleOpInterface>(op);
+        dps && position < dps.getNumDpsInits())
+      return worklist.push_back(dps.getDpsInits()[position]);
+    if (isa<bufferization::AllocTensorOp, tensor::PadOp, tensor::ConcatOp>(op))
+      return;
+    for (Value operand : op->getOperands())
+      if (isBufferLike(operand.getType()))
+        worklist.push_back(operand);
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        if (!block.empty() &&
+            block.back().getNumOperands() == op->getNumResults())
+          worklist.push_back(block.back().getOperand(position));
+  }
+
+  DenseSet<Value> roots, visited;
+  SmallVector<Value> worklist;
+};
+} // namespace
+
+static void add(Traits &traits, Trait::Kind kind, const Twine &text) {
+  traits.insert({kind, text.str()});
+}
+
+/// The roots of each buffer among `values`, so a shared one comes twice.
+static SmallVector<Value> listRoots(ValueRange values) {
+  RootFinder finder;
+  SmallVector<Value> roots;
+  for (Value value : values)
+    if (isBufferLike(value.getType()))
+      llvm::append_range(roots, finder.find(value));
+  return roots;
+}
+
+static bool isOutside(Value value, Operation *op) {
+  return !op->isAncestor(value.getParentRegion()->getParentOp());
+}
+
+/// Adds the traits of an op that hands values out of a loop or a function.
+static void addExitTraits(Operation *exit, const Twine &subject,
+                          Traits &traits) {
+  DenseSet<Value> seen;
+  for (Value root : listRoots(exit->getOperands())) {
+    // Which of its results alias its arguments is worked out for a callee apart
+    // from all else.
+    bool isArgument = isa<func::ReturnOp>(exit) && isa<BlockArgument>(root);
+    if (!seen.insert(root).second)
+      add(traits, Trait::HandsOutTwice,
+          subject + (isArgument ? " an argument twice" : " one buffer twice"));
+    if (isa_and_present<arith::ConstantOp, ml_program::GlobalLoadOp>(
+            root.getDefiningOp()))
+      add(traits, Trait::HandsOutConstant, subject + " a constant");
+    if (isa<scf::WhileOp>(exit->getParentOp()) && isa<scf::YieldOp>(exit) &&
+        isa<TensorType>(root.getType()) && isOutside(root, exit->getParentOp()))
+      add(traits, Trait::WhileYieldsOuter, subject + " an outer tensor");
+  }
+}
+
+/// Adds the traits of an op that may write the tensors among `operands`.
+static void addWriteTraits(Operation *writer, ValueRange operands,
+                           Traits &traits) {
+  for (Value root : listRoots(operands)) {
+    for (Operation *op = writer->getParentOp();
+         isa<TensorType>(root.getType()) && isOutside(root, op);
+         op = op->getParentOp()) {
+      if (auto loop = dyn_cast<scf::ForOp>(op)) {
+        if (root.getDefiningOp<tensor::EmptyOp>() &&
+            llvm::is_contained(listRoots(loop.getInitArgs()), root))
+          add(traits, Trait::BodyWritesEmptyInit,
+              "the body of scf.for writes the empty tensor that is its init");
+      } else if (isa<linalg::LinalgOp>(op)) {
+        add(traits, Trait::BodyWritesOuter,
+            "the body of a linalg op writes an outer tensor");
+      } else if (isa<LoopLikeOpInterface, tensor::GenerateOp>(op) &&
+                 !isa<scf::WhileOp, scf::ForallOp>(op)) {
+        add(traits, Trait::BodyWritesOuter,
+            "the body of " + op->getName().getStringRef() +
+                " writes an outer tensor");
+      }
+    }
+  }
+}
+
+static void addCallTraits(func::CallOp call, Traits &traits) {
+  if (call.getCallee() == call->getParentOfType<func::FuncOp>().getName())
+    add(traits, Trait::Recursion, "a function calls itself");
+  SmallVector<Value> roots = listRoots(call.getOperands());
+  if (DenseSet<Value>(llvm::from_range, roots).size() < roots.size())
+    add(traits, Trait::PassesTwice, "a call passes one buffer twice");
+  addWriteTraits(call, call.getOperands(), traits);
+}
+
+static void addBranchTraits(Operation *exit, Traits &traits) {
+  Block *block = exit->getBlock();
+  if (SmallPtrSet<Block *, 4>(llvm::from_range, exit->getSuccessors()).size() <
+      exit->getNumSuccessors())
+    add(traits, Trait::SameSuccessor, "a branch has one successor twice");
+  if (exit->getNumSuccessors() > 0 && block->isReachable(block))
+    add(traits, Trait::BlockLoop, "blocks form a loop");
+  if (!block->isEntryBlock() && block->hasNoPredecessors())
+    add(traits, Trait::UnreachableBlock, "a block is unreachable");
+}
+
+Traits bufsmith::findTraits(ModuleOp module) {
+  DenseSet<StringRef> callees;
+  module.walk([&](func::CallOp call) { callees.insert(call.getCallee()); });
+  Traits traits;
+  module.getBody()->walk([&](Operation *op) {
+    if (!op->getParentOfType<func::FuncOp>())
+      return;
+    if (auto call = dyn_cast<func::CallOp>(op))
+      addCallTraits(call, traits);
+    if (auto dps = dyn_cast<DestinationStyleOpInterface>(op))
+      addWriteTraits(op, dps.getDpsInits(), traits);
+    if (!op->hasTrait<OpTrait::IsTerminator>())
+      return;
+    addBranchTraits(op, traits);
+    Operation *parent = op->getParentOp();
+    if (isa<LoopLikeOpInterface>(parent))
+      addExitTraits(op, parent->getName().getStringRef() + " yields", traits);
+    if (!isa<func::ReturnOp>(op) ||
+        !callees.contains(cast<func::FuncOp>(parent).getName()))
+      return;
+    addExitTraits(op, "a callee returns", traits);
+    if (llvm::any_of(op->getOperands(), [](Value returned) {
+          return isa_and_present<tensor::CastOp>(returned.getDefiningOp());
+        }))
+      add(traits, Trait::ReturnsCast, "a callee returns a cast");
+  });
+  return traits;
+}
+
+bool bufsmith::returnsBorrowedMemref(ModuleOp module) {
+  RootFinder finder;
+  bool found = false;
+  module.walk([&](func::CallOp call) {
+    auto callee = module.lookupSymbol<func::FuncOp>(call.getCallee());
+    for (auto exit : callee.getOps<func::ReturnOp>())
+      for (Value operand : exit.getOperands())
+        if (isa<BaseMemRefType>(operand.getType()))
+          for (Value root : finder.find(operand))
+            found |= isa<BlockArgument>(root) ||
+                     root.getDefiningOp<memref::GetGlobalOp>();
+  });
+  return found;
+}
