@@ -45,7 +45,7 @@ public:
   }
 
   AliasingValueList getAliasingValues(OpOperand &, const AnalysisState &) {
-    return {{getResult(), BufferRelation::Equivalent}};
+    return {{(*this)->getResult(0), BufferRelation::Equivalent}};
   }
 
   LogicalResult bufferize(RewriterBase &rewriter,
@@ -56,7 +56,8 @@ public:
       return failure();
     Value first = arith::ConstantIndexOp::create(rewriter, getLoc(), 0);
     Value zero = arith::ConstantOp::create(
-        rewriter, getLoc(), rewriter.getZeroAttr(getElementTypeOrSelf(*buffer)));
+        rewriter, getLoc(),
+        rewriter.getZeroAttr(getElementTypeOrSelf(*buffer)));
     memref::StoreOp::create(rewriter, getLoc(), zero, *buffer, first);
     replaceOpWithBufferizedValues(rewriter, *this, *buffer);
     return success();
@@ -78,6 +79,7 @@ public:
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT DialectPluginLibraryInfo
 mlirGetDialectPluginInfo() {
-  return {MLIR_PLUGIN_API_VERSION, "Outside", "1",
-          [](DialectRegistry *registry) { registry->insert<OutsideDialect>(); }};
+  return {
+      MLIR_PLUGIN_API_VERSION, "Outside", "1",
+      [](DialectRegistry *registry) { registry->insert<OutsideDialect>(); }};
 }
