@@ -14,6 +14,14 @@ static const Passing returnPassing(
 static const Feature readOnlyArgument("read-only-argument", {0.25, 0.5});
 static const Feature resultAttribute("result-attribute", {0.02, 0.7});
 static const Feature fixedLayout("fixed-layout-argument", {0.1, 0.5});
+static const Feature rowLayout("unit-stride-argument", {0.015, 0.5});
+
+/// Any offset and strides, but for an innermost stride of one.
+static Attribute getRowLayout(MLIRContext *context, unsigned rank) {
+  SmallVector<int64_t> strides(rank, ShapedType::kDynamic);
+  strides.back() = 1;
+  return StridedLayoutAttr::get(context, ShapedType::kDynamic, strides);
+}
 
 static void annotateArguments(ProgramBuilder &b, Function &function) {
   for (auto [number, parameter] : llvm::enumerate(function.parameters)) {
@@ -22,11 +30,15 @@ static void annotateArguments(ProgramBuilder &b, Function &function) {
     if (b.swarm.takes(readOnlyArgument))
       function.op.setArgAttr(number, BufferizationDialect::kWritableAttrName,
                              b.getBoolAttr(false));
+    unsigned rank = parameter.form.getRank();
+    Attribute layout;
     if (b.swarm.takes(fixedLayout))
-      function.op.setArgAttr(number,
-                             BufferizationDialect::kBufferLayoutAttrName,
-                             AffineMapAttr::get(b.getMultiDimIdentityMap(
-                                 parameter.form.getRank())));
+      layout = AffineMapAttr::get(b.getMultiDimIdentityMap(rank));
+    else if (!function.isEntry && rank > 0 && b.swarm.takes(rowLayout))
+      layout = getRowLayout(b.getContext(), rank);
+    if (layout)
+      function.op.setArgAttr(
+          number, BufferizationDialect::kBufferLayoutAttrName, layout);
   }
 }
 

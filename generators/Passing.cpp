@@ -1,6 +1,7 @@
 #include "generators/Passing.h"
 
 #include "generators/Digest.h"
+#include "generators/Indices.h"
 
 using namespace bufsmith;
 using namespace mlir;
@@ -176,6 +177,26 @@ bool bufsmith::buildAlternatives(ProgramBuilder &b, StringRef terminator,
     region.takeBody(regions[(first + number) % count]);
   b.defineMerged(op->getResults(), *results);
   return true;
+}
+
+UnlikeSizes bufsmith::mergeSizes(ProgramBuilder &b, const Form &first,
+                                 const Form &second) {
+  PerInput truths = drawTruths(b);
+  Form merged = first;
+  for (auto [dim, other] : llvm::zip(merged.dims, second.dims))
+    dim.size = dim.size * truths + other.size * (1 - truths);
+  return {{first, second}, truths, merged};
+}
+
+std::optional<UnlikeSizes> bufsmith::drawUnlikeSizes(ProgramBuilder &b) {
+  Form first = b.choices.among(b.pool);
+  if (first.getRank() == 0 || !b.canNest())
+    return std::nullopt;
+  unsigned axis = b.choices.below(first.getRank());
+  first.dims[axis].isDynamic = true;
+  Form second = first;
+  second.dims[axis].size = first.dims[axis].size + 1;
+  return mergeSizes(b, first, second);
 }
 
 Bundle bufsmith::chooseLoopInits(ProgramBuilder &b) {

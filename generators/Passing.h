@@ -76,6 +76,20 @@ bool buildAlternatives(
     bool canBranch,
     llvm::function_ref<mlir::Operation *(mlir::TypeRange)> create);
 
+/// Two forms of one type, each for one side of a condition.
+struct UnlikeSizes {
+  std::array<Form, 2> forms;
+  PerInput takesFirst;
+  /// The sizes of whichever side each input takes.
+  Form merged;
+};
+
+/// Draws the condition that chooses between two forms of one type.
+UnlikeSizes mergeSizes(ProgramBuilder &b, const Form &first,
+                       const Form &second);
+/// Declines if there is no room for a region.
+std::optional<UnlikeSizes> drawUnlikeSizes(ProgramBuilder &b);
+
 /// The values that a loop starts with, often with a running digest.
 Bundle chooseLoopInits(ProgramBuilder &b);
 

@@ -3,12 +3,14 @@
 #include "generators/Digest.h"
 #include "generators/OpGenerator.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
 
 using namespace bufsmith;
 using namespace mlir;
 
 static const Feature writeAfterMerge("write-after-merge", {0.7, 0.4});
 static const Feature unreadResult("result-unread", {0.15, 0.5});
+static const Feature unreadWrite("write-unread", {0.25, 0.3});
 
 /// Picks look this far back, which keeps generation linear in the size.
 constexpr size_t pickWindow = 40;
@@ -82,8 +84,16 @@ SmallVector<Fact *> ProgramBuilder::buildFromMenu(const Menu &menu,
     }
   }
   focus = nullptr;
-  return llvm::to_vector(
-      ArrayRef(getFunction().values).drop_front(valuesBefore));
+  auto defined =
+      llvm::to_vector(ArrayRef(getFunction().values).drop_front(valuesBefore));
+  // Nothing reads what counts as undefined. A write that is never read has
+  // fewer conflicts, so it may go in place where a live one would not.
+  for (Fact *fact : defined)
+    if (fact->form.isTensor() && fact->value.use_empty() &&
+        fact->value.getDefiningOp<DestinationStyleOpInterface>() &&
+        swarm.takes(unreadWrite))
+      fact->isDefined = false;
+  return defined;
 }
 
 Value ProgramBuilder::applyOneOf(ArrayRef<StringRef> names, Value operand) {
@@ -102,9 +112,9 @@ void ProgramBuilder::addStatement(Value newFocus) {
   Choices::Record record(choices, 8);
   int64_t budgetBefore = budget;
   for (Fact *fact : buildFromMenu(statements, newFocus)) {
-    if (fact->origin != Origin::Merged || !fact->form.isTensor())
+    if (fact->origin != Origin::Merged || !fact->form.isTensor() ||
+        !fact->isDefined)
       continue;
-    // Nothing reads what counts as undefined.
     if (fact->value.use_empty() && swarm.takes(unreadResult))
       fact->isDefined = false;
     else if (swarm.takes(writeAfterMerge))

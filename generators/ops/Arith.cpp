@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "generators/OpGenerator.h"
+#include "generators/Passing.h"
 
 using namespace bufsmith;
 using namespace mlir;
@@ -36,10 +37,9 @@ static bool buildSelect(ProgramBuilder &b) {
   Form form = b.getForm(first);
   Value condition, second;
   if (Value unlike = obtainResized(b, form)) {
-    PerInput truths = drawTruths(b);
-    for (auto [dim, other] : llvm::zip(form.dims, b.getForm(unlike).dims))
-      dim.size = dim.size * truths + other.size * (1 - truths);
-    condition = getCondition(b, truths);
+    UnlikeSizes sizes = mergeSizes(b, form, b.getForm(unlike));
+    form = sizes.merged;
+    condition = getCondition(b, sizes.takesFirst);
     second = unlike;
   } else {
     condition = drawCondition(b);

@@ -7,6 +7,7 @@
 #include "generators/Passing.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace bufsmith;
@@ -79,6 +80,29 @@ static bool buildCall(ProgramBuilder &b) {
   return callFunction(b, callee, given.values);
 }
 static const OpGenerator call("func.call", {0.6, 5}, buildCall, Level::Both);
+
+/// Calls a function that has two returns, each of a new value of its own size.
+static bool buildCallOfUnlikeSizes(ProgramBuilder &b) {
+  std::optional<UnlikeSizes> sizes = drawUnlikeSizes(b);
+  if (!sizes)
+    return false;
+  auto buildBody = [&](Function &function) {
+    function.op.setPrivate();
+    function.results = {sizes->merged};
+    SmallVector<Block *, 2> exits;
+    for (const Form &form : sizes->forms) {
+      Scope scope(b, exits.emplace_back(addBlock(b, function.op.getBody())));
+      Value result = b.makeNew(
+          form, [](Origin origin) { return origin == Origin::Computed; });
+      func::ReturnOp::create(b, result);
+    }
+    cf::CondBranchOp::create(b, getCondition(b, sizes->takesFirst), exits[0],
+                             exits[1]);
+  };
+  return callFunction(b, buildFunction(b, b.makeSymbolName("f"), buildBody));
+}
+static const OpGenerator callOfUnlikeSizes("returns-different-sizes", {0.03, 3},
+                                           buildCallOfUnlikeSizes, Level::Both);
 
 static bool buildRepeatedCall(ProgramBuilder &b) {
   const Function &callee = b.functions[b.choices.below(b.functions.size())];

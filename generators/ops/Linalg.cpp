@@ -8,11 +8,13 @@ using namespace mlir;
 
 static const Feature permutedMap("generic-permuted-map", {0.4, 0.5});
 static const Feature broadcastMap("generic-broadcast-map", {0.4, 0.4});
+static const Feature windowMap("generic-window-map", {0.25, 0.5});
 static const Feature reduction("generic-reduction", {0.4, 0.4});
 static const Feature readsInit("generic-reads-init", {0.8, 0.45});
 static const Feature severalResults("generic-several-results", {0.2, 0.5});
 static const Feature usesIndex("linalg.index", {0.2, 0.4});
 static const Feature mapReadsInit("map-reads-init", {0.08, 0.6});
+static const Feature convertingCopy("copy-converts", {0.08, 0.5});
 
 /// Dimensions of an iteration space, in the order that an operand has them.
 using Axes = SmallVector<int64_t, 4>;
@@ -94,6 +96,21 @@ static bool buildGeneric(ProgramBuilder &b) {
         space.getRank(), targets, b.getContext()));
     return project(space, axes);
   };
+  // The first two loops slide over one dimension, as in a convolution.
+  auto addWindowMap = [&] {
+    AffineMap rest = maps.front().dropResults({0, 1});
+    maps.push_back(
+        rest.insertResult(b.getAffineDimExpr(0) + b.getAffineDimExpr(1), 0));
+    Form form = project(space, getAxesBut(space, 0));
+    const Dim &first = space.dims[0], &second = space.dims[1];
+    form.dims[0] = {first.size + second.size - 1,
+                    first.isDynamic || second.isDynamic};
+    return form;
+  };
+  auto takesWindow = [&] {
+    return space.getRank() > 1 && space.hasElements() &&
+           b.swarm.takes(windowMap);
+  };
   auto drawAxis = [&](const Feature &feature) -> int64_t {
     if (!hasAxes(space) || !b.swarm.takes(feature))
       return -1;
@@ -101,17 +118,22 @@ static bool buildGeneric(ProgramBuilder &b) {
   };
 
   if (b.choices.chance(0.5))
-    inputs.push_back(
-        b.obtain(addMap(getAxesBut(space, drawAxis(broadcastMap)))));
-  int64_t reduced = drawAxis(reduction);
+    inputs.push_back(b.obtain(
+        takesWindow() ? addWindowMap()
+                      : addMap(getAxesBut(space, drawAxis(broadcastMap)))));
+  bool addsToWindows = takesWindow();
+  int64_t reduced = addsToWindows ? 0 : drawAxis(reduction);
   SmallVector<utils::IteratorType> iterators(space.getRank(),
                                              utils::IteratorType::parallel);
   if (reduced >= 0)
     iterators[reduced] = utils::IteratorType::reduction;
+  if (addsToWindows)
+    iterators[1] = utils::IteratorType::reduction;
   bool readsInits = reduced >= 0 || b.swarm.takes(readsInit);
   for (int count = b.swarm.takes(severalResults) ? 2 : 1; count > 0; --count)
-    inits.push_back(drawDestination(b, addMap(getAxesBut(space, reduced)),
-                                    readsInits, inputs));
+    inits.push_back(drawDestination(
+        b, addsToWindows ? addWindowMap() : addMap(getAxesBut(space, reduced)),
+        readsInits, inputs));
   auto op = linalg::GenericOp::create(b, ValueRange(inits).getTypes(), inputs,
                                       inits, maps, iterators);
   return finishWithBody(b, op, space, reduced >= 0, readsInits);
@@ -162,7 +184,10 @@ static const OpGenerator filledEmpty("filled-empty", {0.7, 3}, buildFilled,
 
 static bool buildCopy(ProgramBuilder &b) {
   Value input = b.pickShaped();
-  Value init = drawDestination(b, b.getForm(input), /*isRead=*/false, input);
+  Form form = b.getForm(input);
+  if (canMultiply(form, form.getRank()) && b.swarm.takes(convertingCopy))
+    form.element = b.getIntegerType(form.element.isInteger(16) ? 32 : 16);
+  Value init = drawDestination(b, form, /*isRead=*/false, input);
   return defineResults(b, linalg::CopyOp::create(b, input, init));
 }
 static const OpGenerator copy("linalg.copy", {0.4, 3}, buildCopy);
@@ -225,6 +250,16 @@ static const OpGenerator sub("linalg.sub", {0.15, 2},
 static const OpGenerator max("linalg.max", {0.15, 2},
                              buildBinary<linalg::MaxOp, true>);
 
+static bool buildSelect(ProgramBuilder &b) {
+  SmallVector<Value> operands = pickBinaryOperands(b, /*allowsFloats=*/true);
+  if (operands.empty())
+    return false;
+  Value mask = b.obtain(b.getForm(operands[0]).withElement(b.getI1Type()));
+  SmallVector<Value> inputs = {mask, operands[0], operands[1]};
+  return defineResults(b, linalg::SelectOp::create(b, inputs, operands[2]));
+}
+static const OpGenerator selectOp("linalg.select", {0.06, 2}, buildSelect);
+
 static bool buildElementwise(ProgramBuilder &b) {
   SmallVector<Value> operands = pickBinaryOperands(b, /*allowsFloats=*/false);
   if (operands.empty())
@@ -266,6 +301,26 @@ static bool buildMatmul(ProgramBuilder &b) {
       form.withDims({form.dims[0], columns}));
 }
 static const OpGenerator matmul("linalg.matmul", {0.3, 3}, buildMatmul);
+
+/// Contracts one dimension of a tensor of any rank with a vector.
+static bool buildContract(ProgramBuilder &b) {
+  Value left = b.pickShaped([](const Form &form) {
+    return hasAxes(form) && canMultiply(form, form.getRank());
+  });
+  if (!left)
+    return false;
+  const Form &space = b.getForm(left);
+  int64_t axis = b.choices.below(space.getRank());
+  SmallVector<Value> inputs = {left, b.obtain(project(space, axis))};
+  Value init = drawDestination(b, project(space, getAxesBut(space, axis)),
+                               /*isRead=*/true, inputs);
+  AffineMap all = b.getMultiDimIdentityMap(space.getRank());
+  ArrayAttr maps = b.getAffineMapArrayAttr(
+      {all, all.getSliceMap(axis, 1), all.dropResult(axis)});
+  return defineResults(
+      b, linalg::ContractOp::create(b, init.getType(), inputs, init, maps));
+}
+static const OpGenerator contract("linalg.contract", {0.08, 2}, buildContract);
 
 static bool buildMatvec(ProgramBuilder &b) {
   Value matrix =

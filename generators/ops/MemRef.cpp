@@ -178,6 +178,22 @@ static bool buildAssumeAlignment(ProgramBuilder &b) {
 static const OpGenerator assumeAlignment("memref.assume_alignment", {0.2, 2},
                                          buildAssumeAlignment, Level::Buffers);
 
+/// Only new buffers are sure to be distinct.
+static bool buildDistinctObjects(ProgramBuilder &b) {
+  SmallVector<Value> buffers;
+  for (int count = b.choices.between(1, 2); count > 0; --count)
+    buffers.push_back(b.makeNew(b.choices.among(b.pool), [](Origin origin) {
+      return origin == Origin::Computed;
+    }));
+  auto op = memref::DistinctObjectsOp::create(b, ValueRange(buffers).getTypes(),
+                                              buffers);
+  for (auto [view, buffer] : llvm::zip_equal(op.getResults(), buffers))
+    b.defineView(view, buffer, b.getForm(buffer));
+  return true;
+}
+static const OpGenerator distinctObjects("memref.distinct_objects", {0.1, 2},
+                                         buildDistinctObjects, Level::Buffers);
+
 /// Its trips allocate and read, and their digests are added up.
 static bool buildParallel(ProgramBuilder &b) {
   if (!b.canNest(maxTripCount))

@@ -13,10 +13,12 @@ using namespace mlir;
 static const Feature swappedYield("loop-yield-swapped", {0.25, 0.6});
 static const Feature undefinedInit("loop-init-undefined", {0.6, 0.6});
 static const Feature overwritesCarried("loop-overwrites-carried", {0.25, 0.6});
+static const Feature scratchCarried("loop-carries-scratch", {0.5, 0.5});
 static const Feature capturesInit("loop-captures-init", {0.3, 0.5});
 static const Feature narrowCounter("loop-narrow-counter", {0.1, 0.6});
 static const Feature oddBounds("loop-offset-and-step", {0.2, 0.5});
 static const Feature whileChangesForms("while-different-results", {0.3, 0.5});
+static const Feature noInline("region-not-inlined", {0.5, 0.6});
 
 constexpr StringLiteral yieldName = scf::YieldOp::getOperationName();
 
@@ -27,6 +29,22 @@ static bool buildIf(ProgramBuilder &b) {
       });
 }
 static const OpGenerator ifOp("scf.if", {0.7, 5}, buildIf, Level::Both);
+
+static bool buildIfOfUnlikeSizes(ProgramBuilder &b) {
+  std::optional<UnlikeSizes> sizes = drawUnlikeSizes(b);
+  if (!sizes)
+    return false;
+  auto branch = scf::IfOp::create(b, sizes->merged.getType(),
+                                  getCondition(b, sizes->takesFirst));
+  for (auto [region, form] : llvm::zip(branch->getRegions(), sizes->forms)) {
+    Scope scope(b, addBlock(b, region));
+    scf::YieldOp::create(b, yieldPassing.pass(b, form));
+  }
+  b.defineMerged(branch.getResults(), sizes->merged);
+  return true;
+}
+static const OpGenerator ifOfUnlikeSizes("if-different-sizes", {0.1, 3},
+                                         buildIfOfUnlikeSizes, Level::Both);
 
 static bool buildIndexSwitch(ProgramBuilder &b) {
   unsigned numCases = b.choices.between(1, 2);
@@ -41,12 +59,10 @@ static const OpGenerator indexSwitch("scf.index_switch", {0.05, 5},
                                      buildIndexSwitch, Level::Both);
 
 static bool buildExecuteRegion(ProgramBuilder &b) {
-  return buildAlternatives(b, yieldName, 1, /*canBranch=*/true,
-                           [&](TypeRange types) {
-                             return scf::ExecuteRegionOp::create(
-                                 b, types,
-                                 /*no_inline=*/b.choices.chance(0.3));
-                           });
+  return buildAlternatives(
+      b, yieldName, 1, /*canBranch=*/true, [&](TypeRange types) {
+        return scf::ExecuteRegionOp::create(b, types, b.swarm.takes(noInline));
+      });
 }
 static const OpGenerator executeRegion("scf.execute_region", {0.15, 3},
                                        buildExecuteRegion, Level::Both);
@@ -56,7 +72,7 @@ static SmallVector<Value>
 passToNextTrip(ProgramBuilder &b, ValueRange arguments, ArrayRef<Form> forms) {
   SmallVector<Value> yielded = loopYieldPassing.pass(b, forms);
   if (arguments.size() > 1 && forms.size() > 1 && forms[0] == forms[1] &&
-      b.getFact(arguments[0]).isDefined &&
+      b.getFact(arguments[0]).isDefined && b.getFact(arguments[1]).isDefined &&
       b.getForm(arguments[0]) == forms[0] &&
       b.getForm(arguments[1]) == forms[0] && b.swarm.takes(swappedYield)) {
     yielded[0] = arguments[1];
@@ -64,6 +80,33 @@ passToNextTrip(ProgramBuilder &b, ValueRange arguments, ArrayRef<Form> forms) {
   }
   b.limits.needsLoopAllocations |= forms[0].isTensor();
   return yielded;
+}
+
+/// Draws how many of the leading `inits` each trip overwrites before it reads
+/// them. If the loop `isEntered` on every input, they may be undefined.
+static unsigned drawOverwritten(ProgramBuilder &b, Bundle &inits,
+                                bool isEntered) {
+  auto numTensors = llvm::count_if(
+      inits.forms, [](const Form &form) { return form.isTensor(); });
+  unsigned count = b.choices.chance(0.6) ? numTensors : 1;
+  if (isEntered && b.swarm.takes(undefinedInit))
+    for (unsigned i = 0; i < count; ++i)
+      inits.values[i] = obtainUndefined(b, inits.forms[i]);
+  return count;
+}
+
+static void overwriteCarried(ProgramBuilder &b, ValueRange arguments) {
+  for (Value argument : arguments)
+    b.getFact(argument).isDefined = false;
+  for (Value argument : arguments)
+    defineFromUndefined(b, argument);
+}
+
+/// Tensors that every trip overwrites may be of no use after the loop.
+static void dropScratch(ProgramBuilder &b, ValueRange results) {
+  if (!results.empty() && b.swarm.takes(scratchCarried))
+    for (Value result : results)
+      b.getFact(result).isDefined = false;
 }
 
 /// A loop whose counter is an index that its body may use.
@@ -107,8 +150,8 @@ static bool buildFor(ProgramBuilder &b) {
       inits.forms[0].isTensor() && b.swarm.takes(overwritesCarried);
   if (overwrites && !isNarrow && b.choices.chance(0.5))
     trips = trips.max();
-  if (overwrites && trips.min() > 0 && b.swarm.takes(undefinedInit))
-    inits.values[0] = obtainUndefined(b, inits.forms[0]);
+  unsigned overwritten =
+      overwrites ? drawOverwritten(b, inits, trips.min() > 0) : 0;
 
   scf::ForOp loop;
   Index counter;
@@ -121,10 +164,7 @@ static bool buildFor(ProgramBuilder &b) {
     if (!isNarrow)
       defineIndex(b, counter);
     b.defineMerged(loop.getRegionIterArgs(), inits.forms);
-    if (overwrites) {
-      b.getFact(loop.getRegionIterArg(0)).isDefined = false;
-      defineFromUndefined(b, loop.getRegionIterArg(0));
-    }
+    overwriteCarried(b, loop.getRegionIterArgs().take_front(overwritten));
     if (inits.forms[0].isTensor() && b.swarm.takes(capturesInit))
       b.applyOneOf({"linalg.copy", "linalg.fill", "tensor.insert"},
                    inits.values[0]);
@@ -133,6 +173,7 @@ static bool buildFor(ProgramBuilder &b) {
         b, passToNextTrip(b, loop.getRegionIterArgs(), inits.forms));
   }
   b.defineMerged(loop.getResults(), inits.forms);
+  dropScratch(b, loop.getResults().take_front(overwritten));
   return true;
 }
 static const OpGenerator forOp("scf.for", {0.65, 5}, buildFor, Level::Both);
@@ -207,6 +248,10 @@ static bool buildWhile(ProgramBuilder &b) {
     return false;
   Bundle inits = chooseLoopInits(b);
   PerInput trips = drawTripCount(b);
+  unsigned overwritten =
+      inits.forms[0].isTensor() && b.swarm.takes(overwritesCarried)
+          ? drawOverwritten(b, inits, /*isEntered=*/true)
+          : 0;
   Form counterForm = Form::scalar(b.getIndexType());
   Region before, after;
   Bundle results;
@@ -217,11 +262,12 @@ static bool buildWhile(ProgramBuilder &b) {
     ValueRange carried = block->getArguments().drop_back();
     defineIndex(b, {counter, 0, trips});
     b.defineMerged(carried, inits.forms);
+    overwriteCarried(b, carried.take_front(overwritten));
     results = {carried, inits.forms};
     if (b.swarm.takes(whileChangesForms)) {
       b.addStatements(2);
       results = loopYieldPassing.chooseResults(b, 3);
-    } else if (b.choices.chance(0.5)) {
+    } else if (overwritten > 0 || b.choices.chance(0.5)) {
       b.addStatements(2);
       results.values = passToNextTrip(b, carried, inits.forms);
     }
@@ -249,6 +295,8 @@ static bool buildWhile(ProgramBuilder &b) {
   loop.getBefore().takeBody(before);
   loop.getAfter().takeBody(after);
   b.defineMerged(loop.getResults().drop_back(), results.forms);
+  if (results.forms == inits.forms)
+    dropScratch(b, loop.getResults().take_front(overwritten));
   return true;
 }
 static const OpGenerator whileOp("scf.while", {0.25, 3}, buildWhile,

@@ -15,6 +15,7 @@ using namespace mlir;
 static const Feature constantThreads("forall-constant-threads", {0.6, 0.7});
 static const Feature reorderedInserts("forall-reordered-inserts", {0.4, 0.8});
 static const Feature untouchedOutput("forall-untouched-output", {0.15, 0.7});
+static const Feature partialInsert("forall-partial-insert", {0.1, 0.6});
 static const Feature parallelTiles("tiled-in-parallel", {0.4, 0.5});
 
 /// Other threads write the rest of `whole`, so later ops see only the tile.
@@ -70,8 +71,16 @@ static bool buildForall(ProgramBuilder &b) {
       parts = {{parts[1].first, 0}};
     else if (parts.size() > 1 && b.swarm.takes(reorderedInserts))
       std::swap(parts[0], parts[1]);
-    for (auto [part, output] : parts)
-      insertInParallel(b, loop, part, output, *tile);
+    for (auto [part, output] : parts) {
+      Slice place = *tile;
+      if (b.swarm.takes(partialInsert)) {
+        // The tile starts at zero in all dimensions but the thread's.
+        place = *drawSlice(b, tile->part);
+        part = buildSlice(b, part, place);
+        place.offsets[axis] = thread;
+      }
+      insertInParallel(b, loop, part, output, place);
+    }
   }
   for (auto [result, init] : llvm::zip_equal(loop.getResults(), inits))
     b.defineUpdate(result, init);

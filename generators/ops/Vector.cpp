@@ -1,6 +1,8 @@
 // Generators for the ops that move elements between tensors and vectors.
 
+#include "generators/Digest.h"
 #include "generators/OpGenerator.h"
+#include "generators/Slice.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace bufsmith;
@@ -12,6 +14,7 @@ static const Feature broadcasting("transfer-broadcast", {0.3, 0.5});
 static const Feature overhanging("transfer-out-of-bounds", {0.25, 0.4});
 static const Feature maskOperand("transfer-masked", {0.3, 0.4});
 static const Feature maskRegion("vector.mask", {0.12, 0.5});
+static const Feature scattersGathered("scatter-of-gathered", {0.6, 0.6});
 
 namespace {
 
@@ -21,6 +24,8 @@ struct Transfer {
   SmallVector<Value> indices;
   AffineMap map;
   SmallVector<bool> inBounds;
+  /// How far it reaches in each dimension of the tensor.
+  SmallVector<int64_t> widths;
   Value mask;
   bool isMaskedByRegion = false;
   bool coversAll = true;
@@ -42,6 +47,21 @@ static Value drawMask(ProgramBuilder &b, VectorType type) {
   return vector::CreateMaskOp::create(b, type.clone(b.getI1Type()), bounds);
 }
 
+/// Gives `transfer` a new mask, or none.
+static void drawMasking(ProgramBuilder &b, Transfer &transfer) {
+  transfer.isMaskedByRegion = b.swarm.takes(maskRegion);
+  transfer.mask = nullptr;
+  if (!transfer.isMaskedByRegion && !b.swarm.takes(maskOperand))
+    return;
+  // A mask follows the order of the tensor, not of the vector.
+  transfer.mask = drawMask(
+      b, VectorType::get(
+             ArrayRef(transfer.widths).take_back(transfer.type.getRank()),
+             transfer.type.getElementType()));
+  transfer.coversAll = false;
+}
+
+/// It has no mask yet.
 static Transfer drawTransfer(ProgramBuilder &b, const Form &form) {
   unsigned rank = form.getRank();
   if (rank > 1 && b.swarm.takes(lowerRank))
@@ -62,16 +82,11 @@ static Transfer drawTransfer(ProgramBuilder &b, const Form &form) {
       shape.push_back(width);
       axes.push_back(axis);
     }
+    transfer.widths.push_back(width);
     transfer.coversAll &= dim.size == width && room == 0;
     transfer.indices.push_back(isWide && b.choices.chance(0.8)
                                    ? getIndexConstant(b, 0)
                                    : drawIndex(b, room));
-  }
-  // A mask follows the order of the tensor, not of the vector.
-  transfer.isMaskedByRegion = b.swarm.takes(maskRegion);
-  if (transfer.isMaskedByRegion || b.swarm.takes(maskOperand)) {
-    transfer.mask = drawMask(b, VectorType::get(shape, form.element));
-    transfer.coversAll = false;
   }
   if (rank > 1 && b.swarm.takes(permuted)) {
     std::swap(shape[0], shape[1]);
@@ -114,12 +129,35 @@ static Value drawVector(ProgramBuilder &b, VectorType type) {
                                      b.obtainScalar(type.getElementType()));
 }
 
+/// Reads a vector, and defines one of its elements.
+static Value buildTransfer(ProgramBuilder &b, Value source,
+                           const Transfer &transfer) {
+  auto read = vector::TransferReadOp::create(
+      b, transfer.type, source, transfer.indices, transfer.map,
+      b.obtainScalar(transfer.type.getElementType()), transfer.getMaskOperand(),
+      b.getBoolArrayAttr(transfer.inBounds));
+  Value vector = finishTransfer(b, read, transfer);
+  defineElementOf(b, vector);
+  return vector;
+}
+
+/// Writes `vector`, and leaves the result for the caller to define.
+static Value buildTransfer(ProgramBuilder &b, Value vector, Value destination,
+                           const Transfer &transfer) {
+  auto write = vector::TransferWriteOp::create(
+      b, destination.getType(), vector, destination, transfer.indices,
+      transfer.map, transfer.getMaskOperand(),
+      b.getBoolArrayAttr(transfer.inBounds));
+  return finishTransfer(b, write, transfer);
+}
+
 static bool buildTransferRead(ProgramBuilder &b) {
   Value source = b.pickShaped(canTransfer);
   if (!source)
     return false;
   const Form &form = b.getForm(source);
   Transfer transfer = drawTransfer(b, form);
+  drawMasking(b, transfer);
   if (!transfer.mask && b.swarm.takes(broadcasting)) {
     SmallVector<int64_t> shape = {2};
     llvm::append_range(shape, transfer.type.getShape());
@@ -127,11 +165,7 @@ static bool buildTransferRead(ProgramBuilder &b) {
     transfer.map = transfer.map.insertResult(b.getAffineConstantExpr(0), 0);
     transfer.inBounds.insert(transfer.inBounds.begin(), true);
   }
-  auto read = vector::TransferReadOp::create(
-      b, transfer.type, source, transfer.indices, transfer.map,
-      b.obtainScalar(form.element), transfer.getMaskOperand(),
-      b.getBoolArrayAttr(transfer.inBounds));
-  defineElementOf(b, finishTransfer(b, read, transfer));
+  buildTransfer(b, source, transfer);
   return true;
 }
 static const OpGenerator transferRead("vector.transfer_read", {0.15, 3},
@@ -143,17 +177,15 @@ static bool buildTransferWrite(ProgramBuilder &b) {
     return false;
   const Form &form = b.getForm(destination);
   Transfer transfer = drawTransfer(b, form);
+  drawMasking(b, transfer);
   // A masked op is refused unless it can write in place.
   bool isPrivate = transfer.isMaskedByRegion && b.choices.chance(0.9);
   if (isPrivate)
     destination = buildFilled(b, form);
   else if (transfer.coversAll && b.choices.chance(0.5))
     destination = drawDestination(b, form, /*isRead=*/false);
-  auto write = vector::TransferWriteOp::create(
-      b, destination.getType(), drawVector(b, transfer.type), destination,
-      transfer.indices, transfer.map, transfer.getMaskOperand(),
-      b.getBoolArrayAttr(transfer.inBounds));
-  Value result = finishTransfer(b, write, transfer);
+  Value result =
+      buildTransfer(b, drawVector(b, transfer.type), destination, transfer);
   if (isPrivate)
     b.define(result, form);
   else
@@ -163,44 +195,115 @@ static bool buildTransferWrite(ProgramBuilder &b) {
 static const OpGenerator transferWrite("vector.transfer_write", {0.22, 6},
                                        buildTransferWrite);
 
-/// Calls `build` with the operands of a gather or scatter over distinct
-/// elements of a tensor of rank 1.
-static bool withLanes(ProgramBuilder &b,
-                      function_ref<void(Value base, Value start, Value offsets,
-                                        Value mask, Value vector)>
-                          build) {
-  Value base = b.pickShaped([](const Form &form) {
-    return canTransfer(form) && form.getRank() == 1;
-  });
-  if (!base)
+/// Writes into a slice of `whole` that has just the elements of `transfer`, and
+/// reads that. `whole` itself keeps its value.
+static void writeSliceOf(ProgramBuilder &b, Value whole,
+                         const Transfer &transfer) {
+  const Form &form = b.getForm(whole);
+  auto slice = std::make_shared<Slice>(form, form.withDims({}));
+  for (auto [index, width] : llvm::zip(transfer.indices, transfer.widths)) {
+    slice->part.dims.emplace_back(width);
+    slice->offsets.push_back(index);
+    slice->sizes.push_back(b.getIndexAttr(width));
+    slice->strides.push_back(b.getIndexAttr(1));
+  }
+  Value part = b.applyOneOf({"linalg.fill", "tensor.insert"},
+                            defineSlice(b, whole, slice));
+  b.defineScalar(buildRead(b, part));
+}
+
+/// Several accesses to the same elements, each with a mask of its own. Folds
+/// and the analysis both treat such accesses as a pair.
+static bool buildRepeatedTransfers(ProgramBuilder &b) {
+  Value tensor = b.pickShaped(canTransfer);
+  if (!tensor)
     return false;
-  const Form &form = b.getForm(base);
-  auto offsets = llvm::to_vector(llvm::seq<int32_t>(form.dims[0].size.min()));
-  b.choices.shuffle(offsets);
-  offsets.resize(b.choices.between(1, offsets.size()));
-  auto type = VectorType::get(offsets.size(), form.element);
-  build(base, getIndexConstant(b, 0),
-        b.getConstant(b.getI32VectorAttr(offsets)), drawMask(b, type),
-        drawVector(b, type));
+  Transfer transfer = drawTransfer(b, b.getForm(tensor));
+  Value vector;
+  for (int count = b.choices.between(2, 3); count > 0; --count) {
+    drawMasking(b, transfer);
+    if (b.choices.chance(0.35)) {
+      vector = buildTransfer(b, tensor, transfer);
+      continue;
+    }
+    if (!llvm::is_contained(transfer.inBounds, false) && b.choices.chance(0.3))
+      writeSliceOf(b, tensor, transfer);
+    if (!vector || b.choices.chance(0.5))
+      vector = drawVector(b, transfer.type);
+    tensor = b.defineUpdate(buildTransfer(b, vector, tensor, transfer), tensor)
+                 .value;
+  }
   return true;
+}
+static const OpGenerator repeatedTransfers("transfer-repeated", {0.1, 4},
+                                           buildRepeatedTransfers);
+
+/// A `vector.mask` whose op has been folded away only yields.
+static bool buildEmptyMask(ProgramBuilder &b) {
+  Value tensor = b.pickShaped();
+  Value mask = drawMask(b, VectorType::get(2, b.getI1Type()));
+  auto op = vector::MaskOp::create(
+      b, tensor.getType(), mask, /*maskableOp=*/nullptr,
+      [&](OpBuilder &body, Operation *) {
+        vector::YieldOp::create(body, b.getLoc(), tensor);
+      });
+  b.defineMerged(op.getResults(), b.getForm(tensor));
+  return true;
+}
+static const OpGenerator emptyMask("mask-without-op", {0.004, 2},
+                                   buildEmptyMask);
+
+namespace {
+
+/// Distinct elements of one row of a tensor, for a gather or scatter.
+struct Lanes {
+  Lanes(ProgramBuilder &b, const Form &form, VectorType type)
+      : start(drawPosition(b, form)), mask(drawMask(b, type)) {
+    start.back() = getIndexConstant(b, 0);
+    auto all = llvm::to_vector(llvm::seq<int32_t>(form.dims.back().size.min()));
+    b.choices.shuffle(all);
+    all.resize(type.getNumElements());
+    offsets = b.getConstant(b.getI32VectorAttr(all));
+  }
+
+  SmallVector<Value> start;
+  Value mask, offsets;
+};
+
+} // namespace
+
+static VectorType drawLaneType(ProgramBuilder &b, const Form &form) {
+  return VectorType::get(b.choices.between(1, form.dims.back().size.min()),
+                         form.element);
+}
+
+static Value buildGathered(ProgramBuilder &b, Value base, VectorType type) {
+  Lanes lanes(b, b.getForm(base), type);
+  return vector::GatherOp::create(b, type, base, lanes.start, lanes.offsets,
+                                  lanes.mask, drawVector(b, type));
 }
 
 static bool buildGather(ProgramBuilder &b) {
-  return withLanes(
-      b, [&](Value base, Value start, Value offsets, Value mask, Value other) {
-        defineElementOf(
-            b, vector::GatherOp::create(b, cast<VectorType>(other.getType()),
-                                        base, start, offsets, mask, other));
-      });
+  Value base = b.pickShaped(canTransfer);
+  if (!base)
+    return false;
+  defineElementOf(b, buildGathered(b, base, drawLaneType(b, b.getForm(base))));
+  return true;
 }
 static const OpGenerator gather("vector.gather", {0.03, 3}, buildGather);
 
 static bool buildScatter(ProgramBuilder &b) {
-  return withLanes(
-      b, [&](Value base, Value start, Value offsets, Value mask, Value stored) {
-        auto op = vector::ScatterOp::create(b, base.getType(), base, start,
-                                            offsets, mask, stored);
-        b.defineUpdate(op.getResult(), base);
-      });
+  Value base = b.pickShaped(canTransfer);
+  if (!base)
+    return false;
+  const Form &form = b.getForm(base);
+  VectorType type = drawLaneType(b, form);
+  Value stored = b.swarm.takes(scattersGathered) ? buildGathered(b, base, type)
+                                                 : drawVector(b, type);
+  Lanes lanes(b, form, type);
+  auto op = vector::ScatterOp::create(b, base.getType(), base, lanes.start,
+                                      lanes.offsets, lanes.mask, stored);
+  b.defineUpdate(op.getResult(), base);
+  return true;
 }
 static const OpGenerator scatter("vector.scatter", {0.03, 3}, buildScatter);

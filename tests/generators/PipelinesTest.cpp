@@ -57,12 +57,15 @@ TEST_F(PipelinesTest, TheDefaultPipelineComesFirst) {
 TEST_F(PipelinesTest, AnalysisSeedsChangeTheInPlaceDecisions) {
   constexpr unsigned numPrograms = 100;
   unsigned numSensitive = 0;
+  GeneratorOptions options;
+  // The last two crash the analysis, which runs in this process.
+  for (const char *name : {"memref-program", "cf-loop", "mask-without-op"})
+    options.featureScales[name] = 0;
   ScopedDiagnosticHandler ignoreRefusals(context.get(), [](Diagnostic &) {});
   for (unsigned index = 0; index < numPrograms; ++index) {
     std::set<std::string> decisions;
     for (unsigned seed = 1; seed <= 4; ++seed) {
-      GeneratedProgram program =
-          generate(index, {.featureScales = {{"memref-program", 0}}});
+      GeneratedProgram program = generate(index, options);
       PassManager manager(context.get());
       ASSERT_TRUE(succeeded(parsePassPipeline(
           "one-shot-bufferize{bufferize-function-boundaries test-analysis-only "
