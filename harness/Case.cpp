@@ -24,10 +24,16 @@ BUFSMITH_DEFINE_JSON(Case, mapCase)
 std::string Case::str() const {
   std::string text;
   raw_string_ostream os(text);
+  // A value may come from the command line, where it can have several lines.
+  auto print = [&](StringRef key, std::string value) {
+    replace(value, '\n', ' ');
+    replace(value, '\r', ' ');
+    os << "// " << key << ": " << value << '\n';
+  };
   if (!pipeline.empty())
-    os << "// PIPELINE: " << pipeline << '\n';
+    print("PIPELINE", pipeline);
   for (const std::string &input : inputs)
-    os << "// INPUT: " << input << '\n';
+    print("INPUT", input);
   if (!expected.empty()) {
     os << "// EXPECT: ";
     interleaveComma(expected, os,
@@ -37,7 +43,7 @@ std::string Case::str() const {
   if (leaksAllowed)
     os << "// LEAKS: allowed\n";
   for (const std::string &cause : causes)
-    os << "// CAUSE: " << cause << '\n';
+    print("CAUSE", cause);
   os << StringRef(ir).trim('\n') << '\n';
   return text;
 }
@@ -71,6 +77,9 @@ static bool readHeaderLine(StringRef line, bool aboveIr, Case &testCase) {
   if (key == "PIPELINE") {
     if (!testCase.pipeline.empty() && testCase.pipeline != value)
       testCase.headerError = "there are two different PIPELINE lines";
+    // The rest would be a mere comment, and half a pipeline may well be clean.
+    if (value.ends_with(",") || value.ends_with("\\"))
+      testCase.headerError = "PIPELINE breaks off; write it on one line";
     testCase.pipeline = value;
   } else if (key == "INPUT") {
     testCase.inputs.push_back(value.str());
@@ -92,6 +101,11 @@ static bool readHeaderLine(StringRef line, bool aboveIr, Case &testCase) {
 
 static bool isChunkMarker(StringRef line) {
   return line.consume_front("//") && line.ltrim() == "-----";
+}
+
+/// Whether `line` opens a dump of `--mlir-print-ir-after-all` or its like.
+static bool isDumpTitle(StringRef line) {
+  return line.starts_with("// -----// IR Dump ");
 }
 
 /// Takes the first line off `text`, whichever way it ends.
@@ -135,7 +149,7 @@ std::vector<Case> bufsmith::parseCases(StringRef contents, StringRef file) {
   for (unsigned number = 1; !contents.empty(); ++number) {
     StringRef line = takeLine(contents);
     StringRef trimmed = line.trim();
-    if (isChunkMarker(trimmed)) {
+    if (isChunkMarker(trimmed) || (hasIr && isDumpTitle(trimmed))) {
       finishChunk(number + 1);
       continue;
     }

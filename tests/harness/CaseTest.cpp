@@ -43,6 +43,8 @@ TEST(CaseTest, NamesWhatIsWrongWithAHeader) {
   };
   EXPECT_THAT(parse("// PIPELINE: a\n// PIPELINE: b\n").headerError,
               HasSubstr("two different PIPELINE"));
+  EXPECT_THAT(parse("// PIPELINE: a,\n//   b\n").headerError,
+              HasSubstr("on one line"));
   EXPECT_THAT(parse("// LEAKS: maybe\n").headerError, HasSubstr("'maybe'"));
   EXPECT_THAT(parse("\xFF\xFE").headerError, HasSubstr("UTF-16"));
   EXPECT_THAT(parse("// EXPECT: lake\n").expectError, HasSubstr("'lake'"));
@@ -58,6 +60,21 @@ TEST(CaseTest, ChunksKeepTheirLinesAndTakeTheFilesPipeline) {
   EXPECT_EQ(cases[0].firstLine, 3U);
   EXPECT_EQ(cases[1].pipeline, "inline");
   EXPECT_EQ(cases[1].firstLine, 9U);
+}
+
+TEST(CaseTest, SplitsDumpsButKeepsAHeaderAboveTheFirst) {
+  std::string dump = "// -----// IR Dump After CSE (cse) //----- //\n" + body;
+  std::vector<Case> cases =
+      parseCases("// EXPECT: leak\n" + dump + dump, "a.mlir");
+  ASSERT_EQ(cases.size(), 2U);
+  EXPECT_THAT(cases[0].expected, ElementsAre(Verdict::Leak));
+  EXPECT_EQ(cases[1].firstLine, 7U);
+  EXPECT_EQ(cases[1].ir, body);
+}
+
+TEST(CaseTest, WritesAPipelineOfSeveralLinesOnOne) {
+  Case written{.ir = body, .pipeline = "a{x\ny},\r\nb"};
+  EXPECT_EQ(parseCases(written.str(), "a.mlir").front().pipeline, "a{x y},  b");
 }
 
 TEST(CaseTest, ReadsWhatItWrites) {
