@@ -1,12 +1,11 @@
 // Starts and stops the executor, and opens channels to it.
 
+#include "harness/Installation.h"
 #include "harness/jit/Channel.h"
 #include "harness/jit/Jit.h"
 #include "harness/jit/Protocol.h"
-#include "llvm/Support/Path.h"
 
 #include <csignal>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -17,15 +16,6 @@ using namespace bufsmith;
 static llvm::Error failure(const llvm::Twine &action, int number) {
   return llvm::createStringError("cannot " + action + ": " +
                                  llvm::sys::StrError(number));
-}
-
-/// The executor lies beside the folder of this library, built or installed.
-static std::string findExecutor() {
-  Dl_info library;
-  dladdr(reinterpret_cast<void *>(findExecutor), &library);
-  llvm::SmallString<256> path(llvm::sys::path::parent_path(library.dli_fname));
-  llvm::sys::path::append(path, "..", "bin", "bufsmith-executor");
-  return std::string(path);
 }
 
 /// Gives an error number. The new process shares no terminal, process group,
@@ -66,7 +56,7 @@ llvm::Expected<std::unique_ptr<Executor>> Executor::start() {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
     return failure("make a socket for the executor", errno);
-  std::string path = findExecutor();
+  std::string path = getInstalledPath("bin/bufsmith-executor");
   pid_t process = 0;
   int error = spawn(path, ends[1], process);
   close(ends[1]);
