@@ -316,7 +316,6 @@ Trial Search::attempt(Input input) {
   Observation seen = interpreter.run(
       call, {.maxSteps = maxSteps, .onBlock = onBlock, .onChoice = onChoice});
   for (auto [block, count] : visits) {
-
     trial.covered.insert({block, 0});
     if (count > 1)
       trial.covered.insert({block, 1});

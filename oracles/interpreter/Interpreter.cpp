@@ -3,6 +3,8 @@
 
 #include "oracles/interpreter/Interpreter.h"
 
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "oracles/interpreter/Machine.h"
 #include "llvm/ADT/SetVector.h"
@@ -124,6 +126,47 @@ static bool hasMisfitLayout(Operation *module) {
   return false;
 }
 
+/// What `op` holds before any run, if it is a small global that a run may
+/// write.
+static std::optional<Datum> getInitialContents(Operation *op) {
+  constexpr uint64_t maxElements = 1 << 16;
+  ShapedType type;
+  Attribute value;
+  if (auto buffer = dyn_cast<memref::GlobalOp>(op);
+      buffer && !buffer.getConstant() && !buffer.isExternal()) {
+    type = buffer.getType();
+    value = buffer.isUninitialized() ? nullptr : buffer.getInitialValueAttr();
+  } else if (auto tensor = dyn_cast<ml_program::GlobalOp>(op);
+             tensor && tensor.getIsMutable()) {
+    type = dyn_cast<ShapedType>(tensor.getType());
+    value = tensor.getValueAttr();
+  }
+  if (!type || !type.hasStaticShape() || !isRepresentable(type) ||
+      countElements(type.getShape()) > maxElements)
+    return std::nullopt;
+  if (!value)
+    return Datum::undefined(type.getElementType(), type.getShape());
+  return llvm::expectedToOptional(Datum::fromAttribute(value, type));
+}
+
+/// An untouched global counts too, since a pass may have dropped its only
+/// store.
+static void observeGlobals(Machine &m, Operation *module) {
+  for (auto symbol : module->getRegion(0).getOps<SymbolOpInterface>()) {
+    if (!symbol.isPublic())
+      continue;
+    std::optional<Datum> contents;
+    if (auto touched = m.statics.find(symbol); touched == m.statics.end())
+      contents = getInitialContents(symbol);
+    else if (const Slot &value = touched->second; value.isShaped())
+      contents =
+          m.toDatum(value, RankedTensorType::get(value.view().sizes,
+                                                 value.view().elementType()));
+    if (contents)
+      m.observation.globals[symbol.getName().str()] = std::move(*contents);
+  }
+}
+
 static void runEntry(Machine &m, func::FuncOp entry, const Call &call) {
   TypeRange types = entry.getArgumentTypes();
   if (entry.isExternal())
@@ -144,12 +187,7 @@ static void runEntry(Machine &m, func::FuncOp entry, const Call &call) {
     return;
   for (auto [argument, type] : llvm::zip(arguments, types))
     m.observation.arguments.push_back(m.toDatum(argument, type));
-  for (const auto &[op, value] : m.statics)
-    if (auto symbol = dyn_cast<SymbolOpInterface>(op);
-        symbol && symbol.isPublic() && value.isShaped())
-      m.observation.globals[symbol.getName().str()] =
-          m.toDatum(value, RankedTensorType::get(value.view().sizes,
-                                                 value.view().elementType()));
+  observeGlobals(m, entry->getParentOp());
   // The mark is a promise to free the buffer, which no pass makes good.
   if (call.isSource)
     for (const auto &[address, buffer] : m.heap)
