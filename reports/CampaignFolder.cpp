@@ -9,7 +9,6 @@
 #include "reports/Page.h"
 #include "reports/Summary.h"
 #include "reports/Text.h"
-#include "reports/reproducer/Script.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -113,7 +112,7 @@ Expected<Campaign> CampaignFolder::read(StringRef path) {
     return error;
   for (const std::string &id : names) {
     std::string folder = (path + "/findings/" + id).str();
-    if (!fs::is_directory(folder))
+    if (id.starts_with(".") || !fs::is_directory(folder))
       continue;
     if (Error error = readRecord<Finding>(folder + "/" + recordName, id)
                           .moveInto(campaign.findings[id]))
@@ -236,7 +235,7 @@ Error CampaignFolder::saveFinding(const Finding &given) {
       finding.mlirVersion = LLVM_VERSION_STRING;
   }
 
-  Reproducer reproducer = makeReproducer(finding);
+  Reproducer reproducer = reproducers.write(finding);
   std::pair<StringRef, std::string> files[] = {
       {"case.mlir", finding.diagnosis.reduced.str()},
       {"original.mlir", finding.diagnosis.original.str()},
@@ -269,6 +268,16 @@ Error CampaignFolder::saveRun(const Run &given) {
   erase_if(campaign.runs, [&](const Run &old) { return old.id == run.id; });
   campaign.runs.push_back(std::move(run));
   sortRuns(campaign);
+  return Error::success();
+}
+
+Error CampaignFolder::markKnown(function_ref<bool(StringRef)> isKnown) {
+  for (Finding finding : make_second_range(campaign.findings)) {
+    bool known = isKnown(finding.diagnosis.cause);
+    if (std::exchange(finding.known, known) != known)
+      if (Error error = saveFinding(finding))
+        return error;
+  }
   return Error::success();
 }
 

@@ -5,6 +5,7 @@
 #define BUFSMITH_REPORTS_CAMPAIGNFOLDER_H
 
 #include "reports/Campaign.h"
+#include "reports/reproducer/Script.h"
 
 #include <memory>
 
@@ -35,6 +36,8 @@ public:
   llvm::Error saveFinding(const Finding &finding);
   /// Adds the run, or replaces the one with its ID.
   llvm::Error saveRun(const Run &run);
+  /// Marks each finding as known or new, as `isKnown` says of its cause.
+  llvm::Error markKnown(llvm::function_ref<bool(llvm::StringRef)> isKnown);
   /// Brings `summary.json` and `index.html` up to date.
   llvm::Error writeReports();
 
@@ -57,6 +60,7 @@ private:
   std::string path;
   int lockFile;
   Campaign campaign;
+  ReproducerWriter reproducers;
 };
 
 } // namespace bufsmith

@@ -3,7 +3,6 @@
 
 #include "reports/IssueText.h"
 
-#include "oracles/Reference.h"
 #include "reports/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -64,13 +63,13 @@ std::string bufsmith::renderIssue(const Finding &finding,
                               ? ""
                               : quoteForMarkdown(diagnosis.explanation)},
           {"detail", quoteForMarkdown(outcome.detail)},
+          {"note", quoteForMarkdown(outcome.note)},
           {"version", quoteForMarkdown(finding.mlirVersion)},
           {"tool", quoteForMarkdown(finding.optTool)},
           {"known", finding.known},
           {"case", fenceForMarkdown(diagnosis.reduced.str(), "mlir")},
           {"command", fenceForMarkdown(getOptCommand(finding), "sh")},
-          {"reference",
-           StringRef(diagnosis.reduced.pipeline).contains(referencePass)},
+          {"reference", usesReference(finding)},
           {"values", fenceForMarkdown(values, "text")},
           {"frames", fenceForMarkdown(join(outcome.frames, "\n"), "text")},
           {"beforeIsCase", StringRef(diagnosis.irBefore).trim() ==

@@ -86,7 +86,8 @@ static Error joinCorpus(const std::string &input, CampaignFolder &output) {
 }
 
 Expected<std::unique_ptr<CampaignFolder>>
-bufsmith::mergeCampaigns(ArrayRef<std::string> inputs, StringRef output) {
+bufsmith::mergeCampaigns(ArrayRef<std::string> inputs, StringRef output,
+                         function_ref<bool(StringRef)> isKnown) {
   Union all;
   for (const std::string &input : inputs) {
     Expected<Campaign> campaign = CampaignFolder::read(input);
@@ -113,6 +114,9 @@ bufsmith::mergeCampaigns(ArrayRef<std::string> inputs, StringRef output) {
       if (Error error = folder->saveFinding(sighting.finding))
         return error;
   }
+  if (isKnown)
+    if (Error error = folder->markKnown(isKnown))
+      return error;
   for (const std::string &input : inputs)
     if (Error error = joinCorpus(input, *folder))
       return error;

@@ -10,9 +10,11 @@ namespace bufsmith {
 /// Adds the runs, findings and libFuzzer corpora of the campaigns at `inputs`
 /// to the one at `output`, which may be new, and brings its reports up to date.
 /// Each run counts once, and the order of the inputs does not matter. Nothing
-/// is written unless every input can be read.
+/// is written unless every input can be read. `isKnown`, if given, says afresh
+/// which causes are known.
 llvm::Expected<std::unique_ptr<CampaignFolder>>
-mergeCampaigns(llvm::ArrayRef<std::string> inputs, llvm::StringRef output);
+mergeCampaigns(llvm::ArrayRef<std::string> inputs, llvm::StringRef output,
+               llvm::function_ref<bool(llvm::StringRef)> isKnown = nullptr);
 
 } // namespace bufsmith
 

@@ -83,6 +83,7 @@ static json::Value describeFinding(const Summary &summary,
                           ? ""
                           : makePrintable(diagnosis.explanation)},
       {"detail", makePrintable(outcome.detail)},
+      {"note", makePrintable(outcome.note)},
       {"input", makePrintable(outcome.input)},
       {"expected", makePrintable(outcome.expected)},
       {"actual", makePrintable(outcome.actual)},

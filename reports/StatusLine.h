@@ -20,10 +20,10 @@ public:
   void show(const llvm::Twine &status);
   /// Prints a line that stays.
   void log(const llvm::Twine &line);
-
-private:
+  /// Makes room for other output.
   void erase();
 
+private:
   bool isLive;
   std::chrono::steady_clock::time_point nextShown;
 };

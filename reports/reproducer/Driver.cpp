@@ -7,7 +7,6 @@
 #include "harness/worker/Assess.h"
 #include "harness/worker/Truth.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "oracles/Dialects.h"
 #include "reports/Text.h"
 #include "reports/reproducer/Glue.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -257,19 +256,18 @@ FailureOr<std::string> DriverWriter::write() {
       Escaping::None);
 }
 
-llvm::Expected<Driver> bufsmith::makeDriver(const Diagnosis &diagnosis) {
+llvm::Expected<Driver> bufsmith::makeDriver(const Diagnosis &diagnosis,
+                                            MLIRContext &context) {
   using llvm::createStringError;
   using llvm::errorToBool;
-  DialectRegistry registry;
-  registerUpstreamDialects(registry);
-  std::unique_ptr<MLIRContext> context = createContext(registry);
   OwnedModule before, after;
   PassSteps steps;
-  if (errorToBool(parseProgram(diagnosis.reduced, *context).moveInto(before)) ||
+  if (errorToBool(parseProgram(diagnosis.reduced, context).moveInto(before)) ||
       errorToBool(
-          parseProgram({.ir = diagnosis.irAfter}, *context).moveInto(after)) ||
+          parseProgram({.ir = diagnosis.irAfter}, context).moveInto(after)) ||
       errorToBool(expandPipeline(diagnosis.reduced.pipeline).moveInto(steps)))
-    return createStringError("upstream MLIR cannot read the case");
+    return createStringError("upstream MLIR cannot read the case, so MLIR_OPT "
+                             "must name a tool that can");
   auto source = before->lookupSymbol<func::FuncOp>("main");
   auto compiled = after->lookupSymbol<func::FuncOp>("main");
   if (!source || !compiled)

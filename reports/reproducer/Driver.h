@@ -5,6 +5,7 @@
 #define BUFSMITH_REPORTS_REPRODUCER_DRIVER_H
 
 #include "harness/triage/Diagnosis.h"
+#include "mlir/IR/MLIRContext.h"
 
 namespace bufsmith {
 
@@ -16,7 +17,8 @@ struct Driver {
 };
 
 /// The error, which holds no text from the case, says why there can be none.
-llvm::Expected<Driver> makeDriver(const Diagnosis &diagnosis);
+llvm::Expected<Driver> makeDriver(const Diagnosis &diagnosis,
+                                  mlir::MLIRContext &context);
 
 } // namespace bufsmith
 

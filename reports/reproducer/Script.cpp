@@ -3,6 +3,7 @@
 
 #include "reports/reproducer/Script.h"
 
+#include "oracles/Dialects.h"
 #include "oracles/Reference.h"
 #include "reports/Text.h"
 #include "reports/reproducer/Driver.h"
@@ -33,7 +34,7 @@ static std::string getPipelineOption(const Finding &finding) {
                        ")");
 }
 
-static bool usesReference(const Finding &finding) {
+bool bufsmith::usesReference(const Finding &finding) {
   return StringRef(finding.diagnosis.reduced.pipeline).contains(referencePass);
 }
 
@@ -58,7 +59,16 @@ static std::string makeHereDocument(StringRef text) {
   return "<<'" + end + "'\n" + makePrintable(text.rtrim()) + "\n" + end;
 }
 
-Reproducer bufsmith::makeReproducer(const Finding &finding) {
+mlir::MLIRContext &ReproducerWriter::getContext() {
+  if (!context) {
+    mlir::DialectRegistry registry;
+    registerUpstreamDialects(registry);
+    context = createContext(registry);
+  }
+  return *context;
+}
+
+Reproducer ReproducerWriter::write(const Finding &finding) {
   const Diagnosis &diagnosis = finding.diagnosis;
   Verdict verdict = diagnosis.outcome.verdict;
   bool atCompileTime = verdict == Verdict::InvalidIr ||
@@ -72,7 +82,7 @@ Reproducer bufsmith::makeReproducer(const Finding &finding) {
   if (usesReference(finding))
     reproducer.limit = "only bufsmith has the reference pass";
   else if (!atCompileTime) {
-    if (Error error = makeDriver(diagnosis).moveInto(driver))
+    if (Error error = makeDriver(diagnosis, getContext()).moveInto(driver))
       reproducer.limit = toString(std::move(error));
     else if (!diagnosis.visibleToStockTools)
       reproducer.limit = "bufsmith's interpreter sees it, but machine code "

@@ -3,6 +3,7 @@
 #ifndef BUFSMITH_REPORTS_REPRODUCER_SCRIPT_H
 #define BUFSMITH_REPORTS_REPRODUCER_SCRIPT_H
 
+#include "mlir/IR/MLIRContext.h"
 #include "reports/Campaign.h"
 
 namespace bufsmith {
@@ -16,7 +17,19 @@ struct Reproducer {
 };
 
 /// Runs no pass, so it is safe in the process that owns the campaign folder.
-Reproducer makeReproducer(const Finding &finding);
+class ReproducerWriter {
+public:
+  Reproducer write(const Finding &finding);
+
+private:
+  mlir::MLIRContext &getContext();
+
+  /// Making one costs more than a reproducer does, so all of them share it.
+  std::unique_ptr<mlir::MLIRContext> context;
+};
+
+/// Whether the finding's pipeline has the pass that only bufsmith knows.
+bool usesReference(const Finding &finding);
 
 /// The shell command that runs the finding's pipeline on `caseFile`.
 std::string getOptCommand(const Finding &finding,

@@ -57,12 +57,14 @@ TEST_F(HostileTextTest, StaysTextInTheCampaignFolder) {
                        .expected = hostile,
                        .actual = hostile,
                        .frames = {hostile}};
+  diagnosis.outcome.note = "noted " + hostile;
   finding.optTool = hostile;
   finding.passPlugins = finding.dialectPlugins = {hostile};
   save(out, run, finding);
 
   std::string page = read(out + "/index.html");
   EXPECT_THAT(page, HasSubstr("&lt;img src=x&gt;"));
+  EXPECT_THAT(page, HasSubstr("noted "));
   EXPECT_THAT(page, Not(HasSubstr("<img")));
   EXPECT_THAT(listFindings(out, "pass"), HasSubstr("<img src=x>"));
 
@@ -72,6 +74,7 @@ TEST_F(HostileTextTest, StaysTextInTheCampaignFolder) {
   EXPECT_THAT(printed, Not(HasSubstr("\x1B")));
 
   std::string issue = read(out + "/findings/a/issue.md");
+  EXPECT_THAT(issue, HasSubstr("noted "));
   StringRef fence;
   for (StringRef line : split(issue, '\n')) {
     if (fence.empty() && line.starts_with("```"))
