@@ -3,6 +3,7 @@
 #include "harness/Version.h"
 #include "tools/commands/Command.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
 
@@ -10,7 +11,7 @@ using namespace bufsmith;
 using namespace llvm;
 
 static std::string quoteCommandLine(int argc, char **argv) {
-  std::string text = "bufsmith";
+  std::string text = sys::path::filename(argv[0]).str();
   raw_string_ostream os(text);
   for (StringRef argument : ArrayRef(argv, argc).drop_front()) {
     os << ' ';
@@ -47,6 +48,12 @@ int bufsmith::bufsmithMain(int argc, char **argv,
   Environment environment{registry, extraLowering.str(),
                           quoteCommandLine(argc, argv)};
   Expected<ExitStatus> status = run(argc, argv, environment);
+  // Left to LLVM, lost output would exit 1, which stands for a finding.
+  outs().flush();
+  std::error_code lost = outs().error();
+  outs().clear_error();
+  if (status && lost)
+    status = createStringError("cannot write the output: " + lost.message());
   if (status)
     return static_cast<int>(*status);
   printError(status.takeError());

@@ -126,6 +126,13 @@ TEST_F(GateTest, UpdatesOnlyTheFixedCaseAndLosesNothing) {
   EXPECT_THAT(run("bufsmith gate a.mlir").out, HasSubstr("1 passed, 1 known"));
 }
 
+TEST_F(GateTest, SuggestsUpdatingOnlyWhereThatIsAllowed) {
+  write("a.mlir", deallocated + "// EXPECT: leak\n" + program);
+  EXPECT_THAT(run("bufsmith gate a.mlir").out, HasSubstr("--update"));
+  EXPECT_THAT(run("bufsmith gate a.mlir --allow-leaks").out,
+              Not(HasSubstr("--update")));
+}
+
 TEST_F(GateTest, MovesAFixedCaseToTheRegressionsButOverNoOther) {
   for (const char *name : {"known/a.mlir", "known/b.mlir"})
     write(name, deallocated + "// EXPECT: leak\n" + program);

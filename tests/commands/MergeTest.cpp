@@ -39,6 +39,31 @@ TEST_F(MergeTest, GivesTheUnshardedRunAndOnlyReadsItsInputs) {
   EXPECT_EQ(run("bufsmith merge a b --out merged --fail-on-new").status, 1);
 }
 
+TEST_F(MergeTest, TakesAFindingForKnownOnceItsCaseIsFiled) {
+  // With no deallocation, nearly every program leaks.
+  Result result = run(R"sh(set -e
+    mkdir known filed
+    ln -s ../filed known/more
+    bufsmith fuzz --programs 4 --seed 1 --engine interp --known known --out a \
+      --pipeline 'one-shot-bufferize{bufferize-function-boundaries}'
+    for id in $(ls a/findings); do cp a/findings/$id/case.mlir filed/$id.mlir; done)sh");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.err, HasSubstr("add --allow-leaks"));
+  std::string merge = "bufsmith merge a --out merged --fail-on-new ";
+  EXPECT_EQ(run(merge).status, 1);
+  EXPECT_EQ(run(merge + "--known known").status, 0);
+  EXPECT_EQ(run(merge).status, 0);
+  EXPECT_EQ(run("mkdir none; " + merge + "--known none").status, 1);
+  EXPECT_EQ(run(merge + "--known none --known known").status, 2);
+}
+
+TEST_F(MergeTest, DoesNotPassACampaignThatExecutedNothing) {
+  write("a/campaign.json", R"({"format": 1})");
+  write("a/findings/.thumbnails/a", "");
+  EXPECT_EQ(run("bufsmith merge a --out merged").status, 0);
+  EXPECT_EQ(run("bufsmith merge a --out merged --fail-on-new").status, 3);
+}
+
 TEST_F(MergeTest, RefusesWhatIsNotACampaign) {
   write("notes/a.txt", "mine");
   ASSERT_EQ(run("bufsmith fuzz --programs 1 --out a").status, 0);

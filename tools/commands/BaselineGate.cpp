@@ -15,6 +15,13 @@ using namespace bufsmith;
 using namespace llvm;
 using Clock = std::chrono::steady_clock;
 
+void bufsmith::printIfNotable(const GateResult &result) {
+  if (result.status >= GateStatus::Fixed)
+    (outs() << toString(result.status) << ": " << result.getName() << ": "
+            << makeOneLine(result.message) << "\n")
+        .flush();
+}
+
 BaselineFlags::BaselineFlags(Command &command)
     : tool("baseline-opt", cl::sub(command), cl::value_desc("tool"),
            cl::desc("Fail only on what this older tool gets right")),
@@ -44,7 +51,9 @@ static std::string describeCompiler(const JudgeOptions &options) {
 
 static Error replayFiles(BaselineGate &gate, ArrayRef<std::string> files,
                          std::vector<GateResult> &results) {
-  for (const std::string &file : files) {
+  StatusLine status;
+  for (auto [done, file] : enumerate(files)) {
+    status.show(formatv("{0} of {1}", done, countOf(files.size(), "file")));
     Expected<std::vector<Case>> cases = readCases(file);
     if (!cases)
       return cases.takeError();
@@ -52,10 +61,8 @@ static Error replayFiles(BaselineGate &gate, ArrayRef<std::string> files,
       Expected<GateResult> result = gate.replay(testCase);
       if (!result)
         return result.takeError();
-      if (result->status >= GateStatus::Fixed)
-        (outs() << toString(result->status) << ": " << result->getName() << ": "
-                << makeOneLine(result->message) << "\n")
-            .flush();
+      status.erase();
+      printIfNotable(*result);
       results.push_back(std::move(*result));
     }
   }
@@ -123,6 +130,23 @@ static void printTotals(const BaselineTotals &totals, size_t cases) {
   printChange("peak memory", before.peakBytes, after.peakBytes);
 }
 
+/// Why the lack of a regression proves nothing; empty if it does.
+static StringRef findDoubt(const BaselineGate &gate,
+                           ArrayRef<GateResult> results) {
+  if (wasInterrupted())
+    return "It was interrupted";
+  const BaselineTotals &totals = gate.totals;
+  if (totals.measured > 0)
+    return "";
+  if (totals.newlyRefused > 0)
+    return "Nothing that the old compiler gets right runs under the new one";
+  bool anyFixed =
+      !gate.fixes.empty() || any_of(results, [](const GateResult &result) {
+        return result.status == GateStatus::Fixed;
+      });
+  return anyFixed || totals.wrongInBoth > 0 ? "" : "No program ran under both";
+}
+
 Expected<ExitStatus>
 BaselineFlags::run(const JudgeOptions &options, ArrayRef<std::string> files,
                    std::vector<GateResult> &results) const {
@@ -161,11 +185,11 @@ BaselineFlags::run(const JudgeOptions &options, ArrayRef<std::string> files,
            << ". The gate fails.\n";
     return ExitStatus::Failure;
   }
-  if (gate.totals.measured == 0 && gate.totals.wrongInBoth == 0 &&
-      gate.fixes.empty() && none_of(results, [](const GateResult &result) {
-        return result.status == GateStatus::Fixed;
-      })) {
-    outs() << "No program ran under both, so the gate cannot tell.\n";
+  if (StringRef doubt = findDoubt(gate, results); !doubt.empty()) {
+    outs() << doubt << ", so the gate cannot tell.\n";
+    results.push_back({.file = "the comparison",
+                       .status = GateStatus::Unjudged,
+                       .message = doubt.str()});
     return ExitStatus::NothingJudged;
   }
   if (gate.totals.programs > 0)

@@ -9,6 +9,9 @@
 
 namespace bufsmith {
 
+/// Prints the line for a case that fails or is fixed, and nothing for another.
+void printIfNotable(const GateResult &result);
+
 struct BaselineFlags {
   explicit BaselineFlags(Command &command);
 

@@ -48,14 +48,16 @@ static void printJson(const Case &testCase, const Judgement &judgement,
 
 static void printField(StringRef name, StringRef value) {
   if (!value.empty())
-    outs() << "  " << name << ": " << value << '\n';
+    outs() << "  " << name << ": " << makeOneLine(value) << '\n';
 }
 
 static std::string getName(const Case &testCase, const Outcome &outcome) {
   std::string name = testCase.file;
   if (testCase.firstLine > 1)
     name += ":" + std::to_string(testCase.firstLine);
-  return outcome.function.empty() ? name : name + ": @" + outcome.function;
+  if (!outcome.function.empty())
+    name += ": @" + outcome.function;
+  return makeOneLine(name);
 }
 
 static void printText(const Case &testCase, const Judgement &judgement) {
@@ -68,7 +70,7 @@ static void printText(const Case &testCase, const Judgement &judgement) {
   if (!outcome.pass.empty())
     outs() << " (" << outcome.pass << ')';
   if (!outcome.detail.empty())
-    outs() << ": " << outcome.detail;
+    outs() << ": " << makeOneLine(outcome.detail);
   outs() << '\n';
 
   if (isFinding(outcome.verdict)) {
@@ -149,7 +151,7 @@ struct Checker {
         } else {
           if (firstRow + entry == table.size())
             table.emplace_back(1 + judges.size(), "-").front() =
-                makeOneLine(getName(testCase, judgement.outcome));
+                getName(testCase, judgement.outcome);
           table[firstRow + entry][1 + column] = toString(verdict);
         }
         outs().flush();

@@ -1,5 +1,6 @@
 #include "tools/commands/Command.h"
 
+#include "harness/Installation.h"
 #include "harness/Pipeline.h"
 #include "harness/external/Probe.h"
 #include "harness/process/ChildProcess.h"
@@ -9,10 +10,8 @@
 #include "oracles/Dialects.h"
 #include "oracles/Reference.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
-#include <dlfcn.h>
 #include <unistd.h>
 
 using namespace bufsmith;
@@ -99,8 +98,11 @@ JudgeFlags::resolveAll(Environment &environment) const {
                        .allowLeaks = allowLeaks,
                        .extraLowering = environment.extraLowering,
                        .passTimeout = passTimeout};
-  if (passTimeout < 0)
-    return createStringError("--pass-timeout cannot be negative");
+  if (!(passTimeout >= 0))
+    return createStringError("--pass-timeout must be 0 or more seconds");
+  // An unset shell variable must not put the built-in variants in its place.
+  if (pipeline.getNumOccurrences() && StringRef(pipeline).trim().empty())
+    return createStringError("--pipeline is empty");
   for (const std::string &path : passPlugins)
     if (Error error = loadPlugin<mlir::PassPlugin>(
             options.passPlugins.emplace_back(makeAbsolute(path)),
@@ -162,10 +164,5 @@ bufsmith::parseDuration(StringRef text) {
 }
 
 std::string bufsmith::getShippedCorpus(StringRef name) {
-  Dl_info library;
-  dladdr(reinterpret_cast<void *>(&getShippedCorpus), &library);
-  SmallString<128> path(sys::path::parent_path(library.dli_fname));
-  sys::path::append(path, "../share/bufsmith/corpus", name);
-  SmallString<128> resolved;
-  return (sys::fs::real_path(path, resolved) ? path : resolved).str().str();
+  return getInstalledPath("share/bufsmith/corpus/" + name);
 }

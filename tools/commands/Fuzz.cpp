@@ -1,11 +1,14 @@
 // `bufsmith fuzz`: runs a campaign.
 
 #include "fuzz/Supervisor.h"
+#include "harness/Pipeline.h"
 #include "harness/Version.h"
 #include "tools/commands/GeneratorFlags.h"
+#include "tools/commands/KnownFlag.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Threading.h"
+#include "llvm/Support/WithColor.h"
 
 #include <random>
 
@@ -35,9 +38,9 @@ static cl::opt<std::string>
 static cl::opt<std::string> shard("shard", cl::sub(command),
                                   cl::value_desc("I/N"), cl::init("0/1"),
                                   cl::desc("Do part I of N, counted from 0"));
-static cl::opt<std::string> known(
-    "known", cl::sub(command), cl::value_desc("folder"),
-    cl::desc("The cases of known bugs (default: the shipped corpus/known)"));
+static KnownFlag
+    known(command,
+          "The cases of known bugs (default: the shipped corpus/known)");
 static cl::opt<bool> guided("guided", cl::sub(command),
                             cl::desc("Let libFuzzer choose the programs"));
 static cl::opt<bool> measureCoverage(
@@ -46,6 +49,27 @@ static cl::opt<bool> measureCoverage(
 static cl::opt<bool>
     failOnNew("fail-on-new", cl::sub(command),
               cl::desc("Exit with 1 if this run hits a bug that is not known"));
+
+/// A campaign would still execute the reference, and so look like a clean one,
+/// under a pipeline whose output can never be run.
+static Error checkOwnPipeline(JudgeOptions options) {
+  if (options.pipeline.empty())
+    return Error::success();
+  options.engine = Engine::Interpreter;
+  Outcomes outcomes = Judge(options).run(
+      {.program = {.ir = "func.func @main(%x: i32) -> i32 { return %x : i32 }"},
+       .variants = {{options.pipeline}}});
+  if (!outcomes)
+    return outcomes.takeError();
+  if (outcomes->front().verdict == Verdict::Unsupported)
+    return createStringError("no program can be run after --pipeline: " +
+                             outcomes->front().detail);
+  if (!options.allowLeaks &&
+      !findDeallocation(cantFail(splitPipeline(options.pipeline))))
+    WithColor::warning(errs(), "bufsmith")
+        << "if --pipeline frees no buffers, add --allow-leaks\n";
+  return Error::success();
+}
 
 static Expected<CampaignOptions> readOptions(Environment &environment) {
   constexpr unsigned maxJobs = 1024;
@@ -64,19 +88,18 @@ static Expected<CampaignOptions> readOptions(Environment &environment) {
     options.seconds = parsed->count();
   }
   if (guided)
-    options.corpus = out + "/corpus";
+    options.corpus = (out + "/" + CampaignFolder::corpusFolder).str();
 
   JobOptions &job = options.job;
   job.adaptive = !programs;
   job.measureCoverage = guided || measureCoverage;
   if (Error error = judgeFlags.resolve(environment).moveInto(job.judge))
     return error;
+  if (Error error = checkOwnPipeline(job.judge))
+    return error;
   if (Error error = generatorFlags.resolve().moveInto(job.generator))
     return error;
-  if (Error error =
-          KnownCauses::load(known.empty() ? getShippedCorpus("known") : known,
-                            job.judge)
-              .moveInto(job.known))
+  if (Error error = known.resolve(job.judge).moveInto(job.known))
     return error;
   return options;
 }
@@ -95,6 +118,23 @@ static Expected<Run> describeRun(const Environment &environment) {
     return createStringError("--shard must be I/N with 0 <= I < N, not '" +
                              shard + "'");
   return run;
+}
+
+static ExitStatus conclude(const Campaign &campaign, const Run &run) {
+  const Tally &tally = run.tally;
+  // A job can be killed after it has sent a finding, and before it counts the
+  // hit.
+  if (failOnNew && any_of(campaign.findings, [&](const auto &entry) {
+        const auto &[id, finding] = entry;
+        return !finding.known &&
+               (tally.hits.contains(id) || finding.firstRun == run.id);
+      }))
+    return ExitStatus::Failure;
+  // A shard may get none of `--programs`, and a user may stop a run at once.
+  bool wasToJudge = tally.programs > 0 || (failOnNew && !programs);
+  return wasToJudge && tally.distinctRuns == 0 && tally.hits.empty()
+             ? ExitStatus::NothingJudged
+             : ExitStatus::Success;
 }
 
 static Expected<ExitStatus> runFuzz(Environment &environment) {
@@ -123,12 +163,5 @@ static Expected<ExitStatus> runFuzz(Environment &environment) {
     return error;
   (*folder)->printSummary(outs());
 
-  const Tally &tally = run->tally;
-  if (failOnNew && any_of(tally.hits, [&](const auto &hit) {
-        return !campaign.findings.at(hit.first).known;
-      }))
-    return ExitStatus::Failure;
-  bool judgedNothing =
-      tally.programs > 0 && tally.distinctRuns == 0 && tally.hits.empty();
-  return judgedNothing ? ExitStatus::NothingJudged : ExitStatus::Success;
+  return conclude(campaign, *run);
 }

@@ -67,10 +67,7 @@ static Error replayFile(Judge &judge, const std::string &file,
   for (const Case &testCase : *cases) {
     const GateResult &result = results.emplace_back(replay(judge, testCase));
     anyFixed |= result.status == GateStatus::Fixed;
-    if (result.status >= GateStatus::Fixed)
-      (outs() << toString(result.status) << ": " << result.getName() << ": "
-              << makeOneLine(result.message) << "\n")
-          .flush();
+    printIfNotable(result);
   }
   if (!update || !anyFixed)
     return Error::success();
@@ -82,8 +79,15 @@ static Error replayFile(Judge &judge, const std::string &file,
   return Error::success();
 }
 
+/// Whether a case can be clean under `options` though its bug is there.
+static bool canHideBugs(const JudgeOptions &options) {
+  return !options.pipeline.empty() || options.allowLeaks ||
+         options.engine != Engine::Both;
+}
+
 /// Prints the totals, and gives whether the gate passes.
-static bool conclude(ArrayRef<GateResult> results) {
+static bool conclude(const JudgeOptions &options,
+                     ArrayRef<GateResult> results) {
   std::map<GateStatus, size_t> counts;
   for (const GateResult &result : results)
     ++counts[result.status];
@@ -93,7 +97,7 @@ static bool conclude(ArrayRef<GateResult> results) {
   });
   bool passes = !failsGate(counts.rbegin()->first);
   outs() << (passes ? ". The gate passes.\n" : ". The gate fails.\n");
-  if (counts.contains(GateStatus::Fixed) && !update)
+  if (counts.contains(GateStatus::Fixed) && !update && !canHideBugs(options))
     outs() << "Run again with --update to keep what is fixed as a regression "
               "test.\n";
   return passes;
@@ -108,7 +112,7 @@ static Expected<ExitStatus> replayFiles(const JudgeOptions &options,
   for (const std::string &file : files)
     if (Error error = replayFile(judge, file, results))
       return error;
-  return conclude(results) ? ExitStatus::Success : ExitStatus::Failure;
+  return conclude(options, results) ? ExitStatus::Success : ExitStatus::Failure;
 }
 
 static Expected<ExitStatus> runGate(Environment &environment) {
@@ -117,8 +121,7 @@ static Expected<ExitStatus> runGate(Environment &environment) {
   Expected<JudgeOptions> options = judgeFlags.resolve(environment);
   if (!options)
     return options.takeError();
-  if (update && (!options->pipeline.empty() || options->allowLeaks ||
-                 options->engine != Engine::Both))
+  if (update && canHideBugs(*options))
     return createStringError(
         "--update does not go with --pipeline, --allow-leaks or a single "
         "--engine, under which a case can be clean though its bug is there");

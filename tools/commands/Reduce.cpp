@@ -102,6 +102,8 @@ static Expected<ExitStatus> runReduce(Environment &environment) {
           (": @" + outcome.function + " is " + toString(outcome.verdict)).str();
     }
   }
+  if (!entryName.empty() && verdicts.empty())
+    return createStringError(input + " has no entry named '" + entryName + "'");
   errs() << input << " has no finding to reduce" << verdicts << '\n';
   return status;
 }
