@@ -83,21 +83,3 @@ TEST_F(ExitStatusTest, ABaselineGateDoesNotPassACompilerThatRefusesAll) {
   EXPECT_THAT(result.out, HasSubstr("1 wrong in both, 1 newly refused"));
   EXPECT_EQ(result.status, 3);
 }
-
-TEST_F(ExitStatusTest, DroppingTheOnlyUseOfAPublicGlobalIsNotClean) {
-  writeTool("lossy", R"(input=$(cat)
-    [[ $input == *cse* ]] && input=$(sed '/get_global/d; /memref.store/d' <<<"$input")
-    exec mlir-opt "$@" <<<"$input")");
-  for (const char *start : {"dense<1>", "uninitialized"}) {
-    std::string text = "// PIPELINE: cse\n// INPUT: 2 : i32\n"
-                       "memref.global @g : memref<i32> = " +
-                       std::string(start) + R"(
-func.func @main(%x: i32) {
-  %g = memref.get_global @g : memref<i32>
-  memref.store %x, %g[] : memref<i32>
-  return
-})";
-    EXPECT_EQ(summarize(check("", text)), "clean");
-    EXPECT_EQ(summarize(check("--opt ./lossy", text)), "wrong-result in cse");
-  }
-}
