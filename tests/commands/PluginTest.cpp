@@ -50,3 +50,50 @@ TEST_F(PluginTest, FuzzVariesTheAnalysisInsideAPipeline) {
                                 "boundaries analysis-heuristic=") +
                     heuristic + ".,symbol-dce"));
 }
+
+/// A case that reads its argument after the plugin's op has cleared a copy.
+static std::string makeDialectCase(const std::string &passes,
+                                   const std::string &attributes) {
+  return "// PIPELINE: " + passes + R"(
+// INPUT: dense<[1, 2]> : tensor<2xi32>
+func.func @main(%t: tensor<2xi32>) -> (i32, i32, i32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %u = outside.clear %t )" +
+         attributes + R"( : tensor<2xi32>
+  %old = tensor.extract %t[%c0] : tensor<2xi32>
+  %new = tensor.extract %u[%c0] : tensor<2xi32>
+  %kept = tensor.extract %u[%c1] : tensor<2xi32>
+  return %old, %new, %kept : i32, i32, i32
+}
+)";
+}
+
+static const std::string loadDialect =
+    " --load-dialect-plugin=\"$BUILD/lib/BufsmithDialect.so\" ";
+
+TEST_F(PluginTest, ADialectIsJudgedInProcessAndInATool) {
+  std::string right = makeDialectCase(getFullPipeline(), "");
+  std::string wrong = makeDialectCase(getFullPipeline(), "{hides_write}");
+  for (std::string flags : {"", "--opt mlir-opt"}) {
+    EXPECT_EQ(summarize(check(flags + loadDialect, right)), "clean") << flags;
+    EXPECT_EQ(summarize(check(flags + loadDialect, wrong)),
+              "wrong-result in one-shot-bufferize")
+        << flags;
+    EXPECT_EQ(run("bufsmith check case.mlir " + flags).status, 2) << flags;
+  }
+}
+
+TEST_F(PluginTest, AFaultOfADialectIsReduced) {
+  for (std::string flags : {"", "--opt mlir-opt"}) {
+    flags += loadDialect;
+    write("large.mlir", makeDialectCase(getFullPipeline(), "{hides_write}"));
+    ASSERT_EQ(run("bufsmith reduce large.mlir -o small.mlir " + flags).status,
+              0);
+    std::string small = read("small.mlir");
+    EXPECT_THAT(small, HasSubstr("outside.clear"));
+    EXPECT_LT(llvm::StringRef(small).count("tensor.extract"), 3u) << small;
+    EXPECT_EQ(summarize(check(flags, small)),
+              "wrong-result in one-shot-bufferize");
+  }
+}
