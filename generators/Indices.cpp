@@ -66,7 +66,8 @@ SmallVector<Value> bufsmith::getDynamicSizes(ProgramBuilder &b,
 static Value pickIndex(ProgramBuilder &b, ArrayRef<Index> indices,
                        PerInput highest) {
   for (const Index &index : llvm::reverse(indices.take_back(searchWindow)))
-    if (index.high.isAtMost(highest) && b.choices.chance(0.65))
+    if (index.low.min() >= 0 && index.high.isAtMost(highest) &&
+        b.choices.chance(0.65))
       return index.value;
   return nullptr;
 }

@@ -4,6 +4,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace bufsmith;
@@ -35,6 +36,7 @@ private:
 
   std::vector<Channel> channels;
   llvm::StringMap<SmallVector<func::CallOp>> calls;
+  llvm::StringSet<> calledIndirectly;
 };
 
 } // namespace
@@ -64,7 +66,7 @@ static SmallVector<MutableArrayRef<OpOperand>> getExits(Operation *op) {
 }
 
 void ChannelFinder::addFunction(func::FuncOp function) {
-  if (function.isExternal())
+  if (function.isExternal() || calledIndirectly.contains(function.getName()))
     return;
   SmallVector<Operands> arguments;
   SmallVector<ValueRange> results;
@@ -113,6 +115,8 @@ void ChannelFinder::addOp(Operation *op) {
 std::vector<Channel> ChannelFinder::find(ModuleOp module) {
   module.walk(
       [&](func::CallOp call) { calls[call.getCallee()].push_back(call); });
+  module.walk(
+      [&](func::ConstantOp op) { calledIndirectly.insert(op.getValue()); });
   module.walk([&](Operation *op) { addOp(op); });
   module.walk([&](Block *block) { addBlock(*block); });
   return std::move(channels);

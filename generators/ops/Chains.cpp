@@ -4,15 +4,19 @@
 #include "generators/Digest.h"
 #include "generators/OpGenerator.h"
 #include "generators/Slice.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace bufsmith;
 using namespace mlir;
 
 /// Passes `tensor` through an op whose result may have its buffer.
 static Value forward(ProgramBuilder &b, Value tensor) {
-  return b.applyOneOf(
-      {"arith.select", "func.call", "tensor.cast", "tensor.reshape"}, tensor);
+  return b.applyOneOf({"arith.select", "call-merges-arguments", "func.call",
+                       "tensor.cast", "tensor.reshape"},
+                      tensor);
 }
 
 /// Computes from one of two slices of a tensor that have the same shape.
@@ -36,6 +40,65 @@ static bool buildOverlappingSlices(ProgramBuilder &b) {
 }
 static const OpGenerator overlappingSlices("slice-overlapping", {0.15, 3},
                                            buildOverlappingSlices);
+
+/// A loop with constant bounds that counts up or down to `value`. Without
+/// trips, its bounds may be the wrong way round.
+static Value buildCountingLoop(ProgramBuilder &b, int64_t value) {
+  int64_t span = b.choices.between(-2, 2), change = b.choices.among({-1, 1});
+  Value start =
+      getIndexConstant(b, value - std::max<int64_t>(span, 0) * change);
+  auto loop = scf::ForOp::create(b, getIndexConstant(b, 2),
+                                 getIndexConstant(b, 2 + span),
+                                 getIndexConstant(b, 1), start);
+  Scope scope(b, loop.getBody());
+  Value next = arith::AddIOp::create(b, loop.getRegionIterArg(0),
+                                     getIndexConstant(b, change));
+  scf::YieldOp::create(b, next);
+  return loop.getResult(0);
+}
+
+/// An index that has exactly `value`, from an op whose bounds MLIR can infer.
+static Value buildComputedIndex(ProgramBuilder &b, int64_t value) {
+  int64_t other = b.choices.between(0, 2);
+  switch (b.choices.below(6)) {
+  case 0:
+    return arith::SubIOp::create(b, getIndex(b, value + other),
+                                 getIndex(b, other));
+  case 1:
+    return arith::SelectOp::create(b, getCondition(b, 1),
+                                   getIndexConstant(b, value),
+                                   getIndexConstant(b, other));
+  case 2:
+    return affine::AffineMinOp::create(
+        b, b.getMultiDimIdentityMap(2),
+        ValueRange{getIndex(b, value + other), getIndex(b, value)});
+  default:
+    return buildCountingLoop(b, value);
+  }
+}
+
+/// Updates a slice and inserts it into the tensor that it came from, at the
+/// same place or at another. The analysis must work out which.
+static bool buildMovedSlice(ProgramBuilder &b) {
+  Value whole = b.pickShaped([](const Form &form) {
+    return canSlice(form) && form.dims[0].size.min() > 1;
+  });
+  if (!whole)
+    return false;
+  const Form &form = b.getForm(whole);
+  int64_t rows = b.choices.between(1, form.dims[0].size.min() - 1);
+  int64_t room = std::min<int64_t>(form.dims[0].size.min() - rows, 2);
+  SmallVector<OpFoldResult> offsets = {
+      buildComputedIndex(b, b.choices.between(0, room)),
+      b.getIndexAttr(b.choices.between(0, room))};
+  b.choices.shuffle(offsets);
+  SharedSlice from = getBand(b, form, 0, offsets[0], PerInput(rows));
+  Slice to = *from;
+  to.offsets[0] = offsets[1];
+  defineInsertion(b, buildUpdate(b, defineSlice(b, whole, from)), whole, to);
+  return true;
+}
+static const OpGenerator movedSlice("slice-moved", {0.15, 3}, buildMovedSlice);
 
 /// A tensor that every trip of the enclosing loop starts from anew, or null.
 static Value pickCaptured(ProgramBuilder &b) {

@@ -16,6 +16,7 @@ using namespace mlir;
 static const Passing callPassing("call", {.outer = 1});
 static const Feature undefinedArgument("call-undefined", {0.2, 0.6});
 static const Feature publicCallee("public-callee", {0.15, 0.6});
+static const Feature indirectCall("func.call_indirect", {0.06, 0.6});
 
 /// A callee is called again only if that runs fewer ops than this.
 constexpr double maxCallCost = 2000;
@@ -42,9 +43,17 @@ static SmallVector<Value> passArguments(ProgramBuilder &b,
 
 static bool callFunction(ProgramBuilder &b, const Function &callee,
                          ValueRange given = {}) {
-  auto call = func::CallOp::create(b, callee.op,
-                                   passArguments(b, callee.parameters, given));
-  b.defineMerged(call.getResults(), *callee.results);
+  func::FuncOp op = callee.op;
+  SmallVector<Value> operands = passArguments(b, callee.parameters, given);
+  Operation *call = nullptr;
+  // An indirect call has no bufferization.
+  if (b.limits.isBufferized && b.swarm.takes(indirectCall))
+    call = func::CallIndirectOp::create(
+        b, func::ConstantOp::create(b, op.getFunctionType(), op.getName()),
+        operands);
+  else
+    call = func::CallOp::create(b, op, operands);
+  b.defineMerged(call->getResults(), *callee.results);
   b.getFunction().cost += callee.cost * b.getScope().tripsPerCall;
   b.getFunction().hasSharedEffects |= callee.hasSharedEffects;
   return true;
@@ -80,6 +89,39 @@ static bool buildCall(ProgramBuilder &b) {
   return callFunction(b, callee, given.values);
 }
 static const OpGenerator call("func.call", {0.6, 5}, buildCall, Level::Both);
+
+/// Calls a function that brings two arguments of one form together in a select,
+/// and then returns one of them.
+static bool buildMergingCall(ProgramBuilder &b) {
+  if (!b.canNest())
+    return false;
+  SmallVector<Value> given = {b.pickShaped()};
+  const Form &form = b.getForm(given[0]);
+  given.push_back(callPassing.passOne(b, form, given));
+  b.getFact(given[0]).isStale = true;
+  auto buildBody = [&](Function &function) {
+    function.op.setPrivate();
+    SmallVector<Value> arguments;
+    for (size_t count = given.size(); count > 0; --count)
+      arguments.push_back(
+          b.define(b.addParameter(form), form, Origin::Argument).value);
+    b.define(arith::SelectOp::create(b, drawCondition(b), arguments[0],
+                                     arguments[1]),
+             form, Origin::Merged);
+    if (b.choices.chance(0.3))
+      b.addStatements(2);
+    // The statements may have fixed the results.
+    if (function.results)
+      return buildReturn(b);
+    function.results = {form, getDigestForm(b)};
+    Value returned = arguments[b.choices.chance(0.7)];
+    func::ReturnOp::create(b, ValueRange{returned, buildDigest(b)});
+  };
+  return callFunction(b, buildFunction(b, b.makeSymbolName("f"), buildBody),
+                      given);
+}
+static const OpGenerator mergingCall("call-merges-arguments", {0.25, 1},
+                                     buildMergingCall);
 
 /// Calls a function that has two returns, each of a new value of its own size.
 static bool buildCallOfUnlikeSizes(ProgramBuilder &b) {

@@ -17,6 +17,7 @@ static const Feature scratchCarried("loop-carries-scratch", {0.5, 0.5});
 static const Feature capturesInit("loop-captures-init", {0.3, 0.5});
 static const Feature narrowCounter("loop-narrow-counter", {0.1, 0.6});
 static const Feature oddBounds("loop-offset-and-step", {0.2, 0.5});
+static const Feature reversedBounds("loop-reversed-bounds", {0.15, 0.6});
 static const Feature whileChangesForms("while-different-results", {0.3, 0.5});
 static const Feature noInline("region-not-inlined", {0.5, 0.6});
 
@@ -118,6 +119,8 @@ buildIndexLoop(ProgramBuilder &b, PerInput trips, ValueRange inits) {
     step = 2 - start;
   }
   PerInput end = trips * step + start;
+  if (trips.min() == 0 && b.swarm.takes(reversedBounds))
+    end = end + trips.atMost(1) * 2 - 2;
   Value bound =
       end.isUniform() ? getIndexConstant(b, end[0]) : getIndex(b, end);
   auto loop = scf::ForOp::create(b, getIndexConstant(b, start), bound,
