@@ -11,6 +11,7 @@ using namespace mlir;
 static const Feature writeAfterMerge("write-after-merge", {0.7, 0.4});
 static const Feature unreadResult("result-unread", {0.15, 0.5});
 static const Feature unreadWrite("write-unread", {0.25, 0.3});
+static const Feature overwrittenResult("result-overwritten", {0.4, 0.4});
 
 /// Picks look this far back, which keeps generation linear in the size.
 constexpr size_t pickWindow = 40;
@@ -108,13 +109,25 @@ Value ProgramBuilder::applyOneOf(ArrayRef<StringRef> names, Value operand) {
   return operand;
 }
 
+/// Overwrites a tensor that is still needed. The new buffer for that gets its
+/// dynamic sizes from the op that defines the tensor.
+static void overwriteLive(ProgramBuilder &b, Value tensor) {
+  b.defineUpdate(buildFill(b, tensor, b.getForm(tensor)), tensor);
+  b.defineScalar(buildRead(b, tensor));
+}
+
 void ProgramBuilder::addStatement(Value newFocus) {
   Choices::Record record(choices, 8);
   int64_t budgetBefore = budget;
   for (Fact *fact : buildFromMenu(statements, newFocus)) {
-    if (fact->origin != Origin::Merged || !fact->form.isTensor() ||
-        !fact->isDefined)
+    if (!fact->form.isTensor() || !fact->isDefined)
       continue;
+    if (fact->origin != Origin::Merged) {
+      if (!fact->form.isStatic() && fact->value.use_empty() &&
+          swarm.takes(overwrittenResult))
+        overwriteLive(*this, fact->value);
+      continue;
+    }
     if (fact->value.use_empty() && swarm.takes(unreadResult))
       fact->isDefined = false;
     else if (swarm.takes(writeAfterMerge))

@@ -29,16 +29,33 @@ static bool buildOverlappingSlices(ProgramBuilder &b) {
   const Form &form = b.getForm(whole);
   Form part = form;
   part.dims.back().size = part.dims.back().size - 1;
-  defineSlice(b, whole, drawSlice(b, form, part));
-  Value window = defineSlice(b, whole, drawSlice(b, form, part));
+  SmallVector<int64_t> shifts = {0, 1};
+  b.choices.shuffle(shifts);
+  SmallVector<Value> slices;
+  for (int64_t shift : shifts)
+    slices.push_back(
+        defineSlice(b, whole,
+                    b.choices.chance(0.3)
+                        ? drawSlice(b, form, part)
+                        : getBand(b, form, form.getRank() - 1,
+                                  b.getIndexAttr(shift), part.dims.back())));
+  Value window = slices.back();
   if (b.choices.chance(0.7))
     window = forward(b, window);
+  if (b.getForm(window) == part && b.choices.chance(0.5)) {
+    Value init = slices[b.choices.chance(0.7)];
+    b.define(linalg::CopyOp::create(b, window, init).getResult(0), part);
+    // A later read of either slice would keep the copy out of place.
+    for (Value slice : slices)
+      b.getFact(slice).isStale = false;
+    return true;
+  }
   b.applyOneOf({"linalg.add", "linalg.copy", "linalg.elementwise",
                 "linalg.generic", "linalg.map", "tensor.insert_slice"},
                window);
   return true;
 }
-static const OpGenerator overlappingSlices("slice-overlapping", {0.15, 3},
+static const OpGenerator overlappingSlices("slice-overlapping", {0.2, 3},
                                            buildOverlappingSlices);
 
 /// A loop with constant bounds that counts up or down to `value`. Without
@@ -117,6 +134,8 @@ static bool buildCapturedReadAndWrite(ProgramBuilder &b) {
     return false;
   b.applyOneOf({"read-under-condition", "tensor.extract"}, captured);
   b.applyOneOf({"linalg.fill", "tensor.insert"}, captured);
+  // A read after the loop would be a conflict of its own.
+  b.getFact(captured).isStale &= b.choices.chance(0.3);
   return true;
 }
 static const OpGenerator capturedReadAndWrite("loop-reads-then-writes",

@@ -137,6 +137,8 @@ static bool buildLoop(ProgramBuilder &b) {
     Scope scope(b, body, {.trips = trips.max(), .canBranch = true});
     defineIndex(b, {counter, 0, trips - 1});
     b.defineMerged(body->getArguments().drop_back(), inits.forms);
+    if (b.choices.chance(0.5))
+      b.applyOneOf({"loop-reads-then-writes"}, nullptr);
     b.addStatements(3);
     SmallVector<Value> carried = loopYieldPassing.pass(b, inits.forms);
     carried.push_back(
@@ -149,4 +151,4 @@ static bool buildLoop(ProgramBuilder &b) {
   continueIn(b, exit, inits.forms);
   return true;
 }
-static const OpGenerator loop("cf-loop", {0.03, 4}, buildLoop, Level::Both);
+static const OpGenerator loop("cf-loop", {0.05, 4}, buildLoop, Level::Both);

@@ -120,7 +120,7 @@ static bool buildMergingCall(ProgramBuilder &b) {
   return callFunction(b, buildFunction(b, b.makeSymbolName("f"), buildBody),
                       given);
 }
-static const OpGenerator mergingCall("call-merges-arguments", {0.25, 1},
+static const OpGenerator mergingCall("call-merges-arguments", {0.45, 0.5},
                                      buildMergingCall);
 
 /// Calls a function that has two returns, each of a new value of its own size.

@@ -172,8 +172,10 @@ static bool buildReduce(ProgramBuilder &b) {
 static const OpGenerator reduce("linalg.reduce", {0.2, 2}, buildReduce);
 
 static bool buildFillOp(ProgramBuilder &b) {
-  const Form &form = b.getForm(b.pickShaped());
-  Value init = drawDestination(b, form, /*isRead=*/false);
+  Value init = b.pickShaped();
+  const Form &form = b.getForm(init);
+  if (b.choices.chance(0.6))
+    init = drawDestination(b, form, /*isRead=*/false);
   b.defineUpdate(buildFill(b, init, form), init);
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include "generators/Digest.h"
 #include "generators/OpGenerator.h"
+#include "generators/Passing.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace bufsmith;
@@ -40,6 +41,32 @@ static bool buildConditionalRead(ProgramBuilder &b) {
 }
 static const OpGenerator conditionalRead("read-under-condition", {0.4, 1},
                                          buildConditionalRead);
+
+/// A branch that uses an index which is in bounds only where it is taken, so
+/// that no access with that index may be moved out of it.
+static bool buildGuardedAccess(ProgramBuilder &b) {
+  if (!b.canNest())
+    return false;
+  constexpr int64_t outOfBounds = 64;
+  PerInput isTaken = drawTruths(b);
+  Value guarded = getIndex(b, (1 - isTaken) * outOfBounds);
+  Form total = getDigestForm(b);
+  auto branch = scf::IfOp::create(b, total.getType(), getCondition(b, isTaken));
+  for (Region &region : branch->getRegions()) {
+    Scope scope(b, addBlock(b, region));
+    if (region.getRegionNumber() == 0) {
+      defineIndex(b, {guarded, 0, 0});
+      b.applyOneOf({"memref.subview", "tensor.insert_slice"}, nullptr);
+      if (b.choices.chance(0.5))
+        b.addStatements(2);
+    }
+    scf::YieldOp::create(b, buildDigest(b));
+  }
+  b.defineScalar(branch.getResult(0));
+  return true;
+}
+static const OpGenerator guardedAccess("index-under-guard", {0.2, 3},
+                                       buildGuardedAccess, Level::Both);
 
 static bool buildWriteThroughAlias(ProgramBuilder &b) {
   Value alias = b.pick([](const Fact &fact) {

@@ -1,6 +1,7 @@
 // Generators for the branches and sequential loops of the scf dialect.
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "generators/Digest.h"
 #include "generators/OpGenerator.h"
 #include "generators/Passing.h"
 #include "generators/Slice.h"
@@ -13,7 +14,8 @@ using namespace mlir;
 static const Feature swappedYield("loop-yield-swapped", {0.25, 0.6});
 static const Feature undefinedInit("loop-init-undefined", {0.6, 0.6});
 static const Feature overwritesCarried("loop-overwrites-carried", {0.25, 0.6});
-static const Feature scratchCarried("loop-carries-scratch", {0.5, 0.5});
+static const Feature scratchCarried("loop-carries-scratch", {0.8, 0.6});
+static const Feature sharedScratch("loop-shares-scratch", {0.4, 0.5});
 static const Feature capturesInit("loop-captures-init", {0.3, 0.5});
 static const Feature narrowCounter("loop-narrow-counter", {0.1, 0.6});
 static const Feature oddBounds("loop-offset-and-step", {0.2, 0.5});
@@ -93,14 +95,25 @@ static unsigned drawOverwritten(ProgramBuilder &b, Bundle &inits,
   if (isEntered && b.swarm.takes(undefinedInit))
     for (unsigned i = 0; i < count; ++i)
       inits.values[i] = obtainUndefined(b, inits.forms[i]);
+  if (b.swarm.takes(sharedScratch)) {
+    inits.values.insert(inits.values.begin(), inits.values.front());
+    inits.forms.insert(inits.forms.begin(), inits.forms.front());
+    ++count;
+  }
   return count;
 }
 
 static void overwriteCarried(ProgramBuilder &b, ValueRange arguments) {
   for (Value argument : arguments)
     b.getFact(argument).isDefined = false;
-  for (Value argument : arguments)
+  SmallVector<Value> written;
+  for (Value argument : arguments) {
     defineFromUndefined(b, argument);
+    written.push_back(b.getScope().getOpenValues().back()->value);
+  }
+  // Were two in one buffer, the last write would spoil the others.
+  for (Value value : ArrayRef(written).drop_back(!written.empty()))
+    b.defineScalar(buildRead(b, value));
 }
 
 /// Tensors that every trip overwrites may be of no use after the loop.

@@ -74,7 +74,7 @@ TEST_F(GeneratorTest, ASmallEditMakesASmallChange) {
         getOverlap(*program.module, *generate(makeBytes(random, 250)).module);
   }
   EXPECT_GT(edited / trials, 0.85);
-  EXPECT_LT(unrelated / trials, 0.5);
+  EXPECT_LT(unrelated / trials, 0.6);
 }
 
 TEST_F(GeneratorTest, TheMeanSizeIsALittleAboveFiftyOps) {
