@@ -3,6 +3,7 @@
 #include "generators/Digest.h"
 #include "generators/OpGenerator.h"
 #include "generators/Passing.h"
+#include "generators/Slice.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace bufsmith;
@@ -45,8 +46,17 @@ static const OpGenerator conditionalRead("read-under-condition", {0.4, 1},
 /// A branch that uses an index which is in bounds only where it is taken, so
 /// that no access with that index may be moved out of it.
 static bool buildGuardedAccess(ProgramBuilder &b) {
-  if (!b.canNest())
+  Value whole =
+      b.canNest()
+          ? b.pickShaped([](const Form &form) { return canSlice(form); })
+          : nullptr;
+  if (!whole)
     return false;
+  auto slice = std::make_shared<Slice>(*drawSlice(b, b.getForm(whole)));
+  Value part;
+  if (slice->part.isTensor() && b.choices.chance(0.7))
+    part = b.obtain(slice->part);
+
   constexpr int64_t outOfBounds = 64;
   PerInput isTaken = drawTruths(b);
   Value guarded = getIndex(b, (1 - isTaken) * outOfBounds);
@@ -56,7 +66,11 @@ static bool buildGuardedAccess(ProgramBuilder &b) {
     Scope scope(b, addBlock(b, region));
     if (region.getRegionNumber() == 0) {
       defineIndex(b, {guarded, 0, 0});
-      b.applyOneOf({"memref.subview", "tensor.insert_slice"}, nullptr);
+      slice->offsets.front() = guarded;
+      if (part)
+        defineInsertion(b, part, whole, *slice);
+      else
+        defineSlice(b, whole, slice);
       if (b.choices.chance(0.5))
         b.addStatements(2);
     }
@@ -65,7 +79,7 @@ static bool buildGuardedAccess(ProgramBuilder &b) {
   b.defineScalar(branch.getResult(0));
   return true;
 }
-static const OpGenerator guardedAccess("index-under-guard", {0.2, 3},
+static const OpGenerator guardedAccess("index-under-guard", {0.15, 3},
                                        buildGuardedAccess, Level::Both);
 
 static bool buildWriteThroughAlias(ProgramBuilder &b) {
