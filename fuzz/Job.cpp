@@ -124,10 +124,14 @@ void Job::triageOne(const Queued &queued) {
                (options.adaptive && getCpuSeconds() > deadline);
     return !cutShort;
   };
-  // Ever fewer repeats are reduced to the end, for a smaller case.
+  // Ever fewer repeats are reduced to the end, for a smaller case, and none
+  // where that is slow.
   auto hasEnoughOf = [&](StringRef cause) {
-    auto hits = tally.hits.find(options.known.getId(cause));
-    return hits != tally.hits.end() && !isPowerOf2_64(hits->second + 1);
+    constexpr double slowSeconds = 0.4;
+    std::string id = options.known.getId(cause);
+    auto best = bestCases.find(id);
+    return best != bestCases.end() && (best->second.seconds > slowSeconds ||
+                                       !isPowerOf2_64(tally.hits[id] + 1));
   };
   TriageObserver watcher{onProgress};
   if (options.adaptive)
@@ -147,12 +151,15 @@ void Job::triageOne(const Queued &queued) {
 
   std::string id = options.known.getId(diagnosis->cause);
   novelty.learn(queued.hit, queued.sketch, id, seconds);
-  std::string text = diagnosis->reduced.str();
-  if (std::string &best = bestCases[id];
-      !diagnosis->isRepeat && (best.empty() || isBetterCase(text, best))) {
-    best = text;
-    completeDiagnosis(*judge, *diagnosis);
-    observer.onDiagnosis(std::move(*diagnosis));
+  if (!diagnosis->isRepeat) {
+    BestCase &best = bestCases[id];
+    best.seconds = seconds;
+    if (std::string text = diagnosis->reduced.str();
+        best.text.empty() || isBetterCase(text, best.text)) {
+      best.text = std::move(text);
+      completeDiagnosis(*judge, *diagnosis);
+      observer.onDiagnosis(std::move(*diagnosis));
+    }
   }
   countHit(id);
 }

@@ -54,6 +54,12 @@ private:
     Novelty::Sketch sketch;
   };
 
+  struct BestCase {
+    std::string text;
+    /// What the last whole reduction took.
+    double seconds = 0;
+  };
+
   void enqueue(Hit hit);
   Queued takeMostNovel();
   void triageOne(const Queued &queued);
@@ -78,8 +84,8 @@ private:
 
   std::vector<Queued> queue;
   Novelty novelty;
-  /// The text of the best reduced case so far, by finding ID.
-  llvm::StringMap<std::string> bestCases;
+  /// By finding ID.
+  llvm::StringMap<BestCase> bestCases;
 };
 
 /// Whether the text `a` is a better case for a finding than the text `b`. The

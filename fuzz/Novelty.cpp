@@ -5,8 +5,13 @@
 using namespace bufsmith;
 using namespace llvm;
 
-/// Equal for crashes at one place.
-static std::string getCrashPlace(const Outcome &outcome) {
+/// Equal for crashes at one place, and for one complaint of the verifier after
+/// one pass; empty for any other outcome.
+static std::string getPlace(const Outcome &outcome) {
+  if (outcome.verdict == Verdict::InvalidIr)
+    return outcome.pass + generalize(outcome.detail);
+  if (!outcome.crashSite)
+    return "";
   std::string place = describeCrashPlace(outcome);
   return place.empty() ? std::to_string(outcome.crashSite) : place;
 }
@@ -52,15 +57,23 @@ void Novelty::learn(const Hit &hit, const Sketch &sketch, StringRef id,
     pattern.features = sketch.features;
   pattern.features &= sketch.features;
   pattern.seconds += seconds;
-  if (hit.outcome.crashSite && !id.empty())
-    ++idsByCrashPlace[getCrashPlace(hit.outcome)][id];
+  if (std::string place = getPlace(hit.outcome); !place.empty() && !id.empty())
+    ++places[place].reductionsById[id];
 }
 
-std::optional<std::string> Novelty::recognize(const Hit &hit) const {
-  constexpr unsigned enoughReductions = 2;
-  auto ids = idsByCrashPlace.find(getCrashPlace(hit.outcome));
-  if (!hit.outcome.crashSite || ids == idsByCrashPlace.end() ||
-      ids->second.size() != 1 || ids->second.begin()->second < enoughReductions)
+std::optional<std::string> Novelty::recognize(const Hit &hit) {
+  auto found = places.find(getPlace(hit.outcome));
+  if (found == places.end() || found->second.reductionsById.size() != 1)
     return std::nullopt;
-  return ids->second.begin()->first().str();
+  const auto &[id, reductions] = *found->second.reductionsById.begin();
+  // Many faults can draw one complaint, and few crash at one place.
+  bool isCrash = hit.outcome.crashSite;
+  if (reductions < (isCrash ? 2 : 4))
+    return std::nullopt;
+  constexpr unsigned complaintsPerReduction = 6;
+  if (!isCrash &&
+      found->second.recognized >= complaintsPerReduction * (reductions - 3))
+    return std::nullopt;
+  ++found->second.recognized;
+  return id.str();
 }

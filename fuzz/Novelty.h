@@ -28,8 +28,9 @@ public:
   void learn(const Hit &hit, const Sketch &sketch, llvm::StringRef id,
              double seconds);
 
-  /// The ID of a crash at a place where all earlier ones had that ID.
-  std::optional<std::string> recognize(const Hit &hit) const;
+  /// The ID of a crash or of invalid IR, where all earlier ones like it had
+  /// that ID. A share of the invalid IR is left to be reduced all the same.
+  std::optional<std::string> recognize(const Hit &hit);
 
 private:
   struct Pattern {
@@ -38,10 +39,15 @@ private:
     double seconds = 0;
   };
 
+  struct Place {
+    llvm::StringMap<unsigned> reductionsById;
+    unsigned recognized = 0;
+  };
+
   llvm::StringMap<unsigned> featureNumbers;
   /// By symptom, and then by finding ID.
   llvm::StringMap<llvm::StringMap<Pattern>> patterns;
-  llvm::StringMap<llvm::StringMap<unsigned>> idsByCrashPlace;
+  llvm::StringMap<Place> places;
 };
 
 } // namespace bufsmith

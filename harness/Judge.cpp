@@ -185,6 +185,9 @@ Outcomes Judge::run(const Trial &trial) {
     Death death = impl->watchdog.inquire(impl->worker->kill());
     replaceWorker();
     Stage stage = death.activity.stage;
+    // The outcome that replaces a provisional one may not have been sent yet.
+    if (progress.provisional != death.activity.outcome)
+      progress.provisional.reset();
     // An earlier trial may have corrupted the heap, or someone killed the
     // worker.
     if (!wasFresh &&

@@ -57,6 +57,9 @@ struct Trial {
   bool impatient = false;
   /// Runs no pass unless the source program is defined on every input.
   bool requireDefined = false;
+  /// The interpreter gives up on the source after so many steps; zero for its
+  /// usual limit.
+  uint64_t maxSourceSteps = 0;
   bool keepIr = false;
   bool collectFeedback = false;
   /// Makes any use of freed memory by the linked MLIR a crash.

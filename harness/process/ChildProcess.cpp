@@ -25,6 +25,10 @@ void Channel::frame(StringRef message) {
 
 void Channel::sendBytes(StringRef message) {
   frame(message);
+  flush();
+}
+
+void Channel::flush() {
   for (StringRef rest = unsent; !rest.empty();) {
     ssize_t sent = sys::RetryAfterSignal(-1, ::send, socket, rest.data(),
                                          rest.size(), MSG_NOSIGNAL);

@@ -22,6 +22,7 @@ public:
   void send(const llvm::json::Value &message);
   /// Holds `message` back until the next is sent, to wake the other end once.
   void post(const llvm::json::Value &message);
+  void flush();
 
   /// These wait for a message, and give nothing once the other end is gone.
   std::optional<std::string> receiveBytes();

@@ -47,8 +47,9 @@ static uint64_t weigh(ModuleOp module) {
               : isPlainOp(op)                       ? 40
               : isa<cf::BranchOp>(op)               ? tellingWeight * 2 / 3
               : isa<scf::IfOp, scf::ForOp>(op)      ? tellingWeight
+              : isa<linalg::GenericOp>(op)          ? 2 * tellingWeight - 1
                                                     : 2 * tellingWeight;
-    weight += llvm::range_size(op->getDiscardableAttrs());
+    weight += llvm::range_size(op->getDiscardableAttrs()) + getFlags(op).size();
     for (Type type : op->getResultTypes())
       weight += 4 + weighType(type);
     // The further from its source a value is used, the more it hangs on.
@@ -162,6 +163,7 @@ std::optional<Outcome> Reducer::run(const Case &candidate, StringRef entry,
                        .variants = {{candidate.pipeline}},
                        .impatient = true,
                        .requireDefined = mustStayDefined,
+                       .maxSourceSteps = mustStayDefined ? maxSteps : 0,
                        .keepIr = keepIr});
 }
 
@@ -190,11 +192,6 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
     return false;
   Case candidate = makeCase(specimen, passes);
   if (!tried.insert(llvm::hash_value(candidate.str())).second)
-    return false;
-  // An edit easily makes a loop endless, which the judge is slow to give up on.
-  if (std::optional<Fault> fault = specimen.interpret(maxSteps).fault;
-      fault && mustStayDefined &&
-      (fault->exhausted || fault->verdict != Verdict::Unsupported))
     return false;
   StringRef entry = specimen.entry.getName();
   std::optional<Outcome> outcome = run(candidate, entry);
@@ -422,6 +419,7 @@ Reduction Reducer::reduce(const Case &testCase) {
   if (steps.empty() || !load(testCase, target.function, input, best))
     return {};
   Observation original = best.interpret(maxSteps);
+  // An edit easily makes a loop endless, which the judge is slow to give up on.
   maxSteps = 4 * original.steps + 20'000;
   sourceRuns = !original.fault;
   mustStayDefined = sourceRuns || target.sourceDefined;

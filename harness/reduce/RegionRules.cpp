@@ -2,6 +2,7 @@
 
 #include "harness/reduce/Rules.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/PatternMatch.h"
@@ -281,4 +282,22 @@ void bufsmith::simplifyRegionOp(Operation *op, const Specimen &, Edits &edits) {
   for (int trips : {2, 1, 0})
     edits.push_back(
         [=](Draft &draft) { return convertToFor(op, trips, draft); });
+}
+
+/// So should a fault that any linalg op shows.
+void bufsmith::generalizeLinalgOp(Operation *op, const Specimen &,
+                                  Edits &edits) {
+  if (!isa<linalg::LinalgOp>(op) || isa<linalg::GenericOp, linalg::FillOp>(op))
+    return;
+  edits.push_back([=](Draft &draft) {
+    auto named = cast<linalg::LinalgOp>(draft.at(op));
+    IRRewriter rewriter(named);
+    auto generic = linalg::GenericOp::create(
+        rewriter, op->getLoc(), op->getResultTypes(), named.getDpsInputs(),
+        named.getDpsInits(), named.getIndexingMapsArray(),
+        named.getIteratorTypesArray());
+    generic.getRegion().takeBody(named->getRegion(0));
+    rewriter.replaceOp(named, generic);
+    return true;
+  });
 }

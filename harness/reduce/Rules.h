@@ -22,7 +22,7 @@ Rule removeOp, forwardResults, simplifyOp, replaceOperands, dropAttributes;
 bool removeWithLiterals(mlir::Operation *op, Draft &draft);
 
 // RegionRules.cpp
-Rule hoistRegions, dropCarriedValues, simplifyRegionOp;
+Rule hoistRegions, dropCarriedValues, simplifyRegionOp, generalizeLinalgOp;
 
 // FunctionRules.cpp
 Rule dropFunctionResults, observeEarlier, dropFunctionArguments, inlineCall,
@@ -32,21 +32,22 @@ Rule dropFunctionResults, observeEarlier, dropFunctionArguments, inlineCall,
 Rule simplifyTypes, dissolveView;
 
 /// In the order in which they are tried: those that gain the most come first.
-inline constexpr std::array<Rule *, 15> reductionRules = {dropFunctionResults,
-                                                          removeOp,
-                                                          inlineCall,
-                                                          hoistRegions,
-                                                          observeEarlier,
-                                                          simplifyBranches,
-                                                          forwardResults,
-                                                          dropCarriedValues,
-                                                          dissolveView,
-                                                          simplifyOp,
-                                                          simplifyRegionOp,
-                                                          replaceOperands,
-                                                          dropFunctionArguments,
-                                                          simplifyTypes,
-                                                          dropAttributes};
+inline constexpr std::array reductionRules = {dropFunctionResults,
+                                              removeOp,
+                                              inlineCall,
+                                              hoistRegions,
+                                              observeEarlier,
+                                              simplifyBranches,
+                                              forwardResults,
+                                              dropCarriedValues,
+                                              dissolveView,
+                                              simplifyOp,
+                                              simplifyRegionOp,
+                                              replaceOperands,
+                                              dropFunctionArguments,
+                                              simplifyTypes,
+                                              dropAttributes,
+                                              generalizeLinalgOp};
 
 /// Edits that make names and inputs plainer, though no smaller.
 Edits getTidyingEdits(const Specimen &specimen);

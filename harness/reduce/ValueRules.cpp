@@ -317,6 +317,11 @@ void bufsmith::dropAttributes(Operation *op, const Specimen &, Edits &edits) {
       draft.at(op)->removeDiscardableAttr(attribute.getName());
       return true;
     });
+  for (StringAttr flag : getFlags(op))
+    edits.push_back([=](Draft &draft) {
+      draft.at(op)->setInherentAttr(flag, nullptr);
+      return true;
+    });
   auto function = dyn_cast<func::FuncOp>(op);
   // What an external function says of its arguments is a promise that our
   // runtime keeps.

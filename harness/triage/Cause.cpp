@@ -35,6 +35,14 @@ bool bufsmith::isPlainOp(Operation *op) {
          op->getNumResults() > 0;
 }
 
+SmallVector<StringAttr> bufsmith::getFlags(Operation *op) {
+  SmallVector<StringAttr> flags;
+  for (StringAttr name : op->getName().getAttributeNames())
+    if (isa_and_present<UnitAttr>(op->getInherentAttr(name).value_or(nullptr)))
+      flags.push_back(name);
+  return flags;
+}
+
 std::string bufsmith::generalize(StringRef message) {
   std::string general;
   int depth = 0;
@@ -135,8 +143,12 @@ static std::set<std::string> findTellingOps(ModuleOp module,
     if (isPlainOp(op) || isa<SymbolOpInterface>(op) || isBystander(op, outcome))
       return;
     // The traits say what matters of the graph of blocks.
-    ops.insert(op->getNumSuccessors() ? "branches"
-                                      : op->getName().getStringRef().str());
+    std::string name = op->getNumSuccessors()
+                           ? "branches"
+                           : op->getName().getStringRef().str();
+    for (StringAttr flag : getFlags(op))
+      name += " " + flag.str();
+    ops.insert(name);
   });
   return ops;
 }

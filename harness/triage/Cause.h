@@ -14,6 +14,9 @@ namespace bufsmith {
 /// Whether `op` just makes, reads, writes or hands on data in the simplest way.
 bool isPlainOp(mlir::Operation *op);
 
+/// The inherent unit attributes that `op` has, such as `unsignedCmp`.
+llvm::SmallVector<mlir::StringAttr> getFlags(mlir::Operation *op);
+
 /// `message` without the names, numbers and types that vary between programs.
 std::string generalize(llvm::StringRef message);
 

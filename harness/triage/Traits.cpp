@@ -17,6 +17,9 @@ namespace {
 /// Finds the values whose buffers a value may share if all goes in place.
 class RootFinder {
 public:
+  explicit RootFinder(bool crossesBranches = true)
+      : crossesBranches(crossesBranches) {}
+
   DenseSet<Value> find(Value value) {
     roots.clear();
     visited.clear();
@@ -28,7 +31,7 @@ public:
         continue;
       if (auto result = dyn_cast<OpResult>(next))
         follow(result);
-      else
+      else if (crossesBranches)
         follow(cast<BlockArgument>(next));
       if (worklist.size() == before)
         roots.insert(next);
@@ -59,10 +62,12 @@ private:
     for (Region &region : op->getRegions())
       for (Block &block : region)
         if (!block.empty() &&
-            block.back().getNumOperands() == op->getNumResults())
+            block.back().getNumOperands() == op->getNumResults() &&
+            isBufferLike(block.back().getOperand(position).getType()))
           worklist.push_back(block.back().getOperand(position));
   }
 
+  bool crossesBranches;
   DenseSet<Value> roots, visited;
   SmallVector<Value> worklist;
 };
@@ -109,6 +114,15 @@ static void addExitTraits(Operation *exit, const Twine &subject,
 /// Adds the traits of an op that may write the tensors among `operands`.
 static void addWriteTraits(Operation *writer, ValueRange operands,
                            Traits &traits) {
+  RootFinder withinBlocks(/*crossesBranches=*/false);
+  for (Value operand : operands)
+    if (isa<TensorType>(operand.getType()))
+      for (Value root : withinBlocks.find(operand))
+        if (isa<BlockArgument>(root) &&
+            !root.getParentBlock()->findAncestorOpInBlock(*writer))
+          add(traits, Trait::WritesInLaterBlock,
+              "a block writes the argument of another");
+
   for (Value root : listRoots(operands)) {
     for (Operation *op = writer->getParentOp();
          isa<TensorType>(root.getType()) && isOutside(root, op);

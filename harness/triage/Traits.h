@@ -21,6 +21,7 @@ struct Trait {
     BodyWritesOuter,
     BodyWritesEmptyInit,
     PassesTwice,
+    WritesInLaterBlock,
     // These change the type of a call.
     Recursion,
     ReturnsCast,
@@ -33,7 +34,7 @@ struct Trait {
   Kind kind;
   std::string text;
 
-  bool isOfAliasing() const { return kind <= PassesTwice; }
+  bool isOfAliasing() const { return kind <= WritesInLaterBlock; }
   bool isOfCallTypes() const {
     return kind == Recursion || kind == ReturnsCast;
   }

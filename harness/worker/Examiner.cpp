@@ -124,8 +124,7 @@ void EntryExaminer::send(Reply::Kind kind, Outcome outcome) {
               .outcome = qualify(std::move(outcome)),
               .index = activity.outcome};
   // After a crash, the variants of its entry run again.
-  if (kind == Reply::Judged &&
-      activity.outcome + 1 < firstOutcome + pipelines.size())
+  if (kind == Reply::Judged)
     workshop.channel.post(reply);
   else
     workshop.channel.send(reply);
@@ -168,7 +167,8 @@ Error EntryExaminer::establishTruth() {
     inputs = std::move(*madeUp);
   }
 
-  truth = interpretSource(source, entry.getName(), inputs);
+  truth =
+      interpretSource(source, entry.getName(), inputs, trial.maxSourceSteps);
   if (truth.needsJit && trial.engine != Engine::Interpreter) {
     std::string reason = truth.obstacle->detail;
     enter(Stage::Jit);
@@ -371,6 +371,8 @@ static Error examineTrial(Workshop &workshop, Request &request) {
                           first)
                 .examine())
       return error;
+    if (i + 1 < entries.size())
+      workshop.channel.flush();
   }
   return Error::success();
 }

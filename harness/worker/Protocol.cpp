@@ -16,6 +16,7 @@ static void mapRequest(auto &field, auto &self) {
   field("require_defined", self.trial.requireDefined);
   field("poison_freed_memory", self.trial.poisonFreedMemory);
   field("trace_rewrites", self.trial.traceRewrites);
+  field("max_source_steps", self.trial.maxSourceSteps);
   field("keep_ir", self.trial.keepIr);
   field("collect_feedback", self.trial.collectFeedback);
   field("settled", self.settled);

@@ -41,7 +41,7 @@ static Fault toObstacle(const Fault &fault) {
 }
 
 Truth bufsmith::interpretSource(ModuleOp module, StringRef entry,
-                                ArrayRef<Input> inputs) {
+                                ArrayRef<Input> inputs, uint64_t maxSteps) {
   OwnedModule runnable = module.clone();
   supplyExternals(*runnable);
   auto function = runnable->lookupSymbol<func::FuncOp>(entry);
@@ -50,13 +50,18 @@ Truth bufsmith::interpretSource(ModuleOp module, StringRef entry,
 
   Truth truth;
   Interpreter interpreter(function);
+  InterpreterOptions options;
+  if (maxSteps)
+    options.maxSteps = maxSteps;
   for (const Input &input : inputs) {
     // Gaps between elements show a wrong stride, but a memref-level source may
     // rightly count on there being none.
-    ExpectedRun run{input, true, interpreter.run(makeSourceCall(input, true))};
+    ExpectedRun run{input, true,
+                    interpreter.run(makeSourceCall(input, true), options)};
     std::optional<Fault> &fault = run.observation.fault;
     if (takesMemref && fault && !fault->exhausted)
-      run = {input, false, interpreter.run(makeSourceCall(input, false))};
+      run = {input, false,
+             interpreter.run(makeSourceCall(input, false), options)};
     if (!fault) {
       run.observation.leak.reset();
       truth.runs.push_back(std::move(run));

@@ -24,8 +24,9 @@ struct Truth {
 };
 
 /// Interprets the function `entry` of `module` on each input.
+/// A `maxSteps` of zero stands for the usual limit.
 Truth interpretSource(mlir::ModuleOp module, llvm::StringRef entry,
-                      llvm::ArrayRef<Input> inputs);
+                      llvm::ArrayRef<Input> inputs, uint64_t maxSteps = 0);
 
 /// For a program that the interpreter cannot run: JIT-executes the reference.
 Truth runReference(mlir::ModuleOp module, llvm::StringRef entry,
