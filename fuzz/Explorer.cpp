@@ -84,6 +84,18 @@ static void countReason(std::map<std::string, uint64_t> &counts,
                                                                   : "other"];
 }
 
+static void recordLoweringFault(const Subject &subject, const Outcome &outcome,
+                                Tally &tally) {
+  constexpr size_t maxCases = 10;
+  countReason(tally.loweringFaults, outcome.loweringFault);
+  if (tally.loweringCases.size() == maxCases)
+    return;
+  Case example = subject.trial.program;
+  example.pipeline = outcome.variant.pipeline;
+  example.leaksAllowed = outcome.variant.leaksAllowed;
+  tally.loweringCases.emplace(generalize(outcome.loweringFault), example.str());
+}
+
 std::vector<Hit> bufsmith::recordOutcomes(const Subject &subject,
                                           Outcomes &outcomes, Tally &tally) {
   ++tally.programs;
@@ -101,7 +113,7 @@ std::vector<Hit> bufsmith::recordOutcomes(const Subject &subject,
     tally.jitRuns += outcome.jitted;
     executed |= outcome.interpreted || outcome.jitted;
     if (!outcome.loweringFault.empty())
-      countReason(tally.loweringFaults, outcome.loweringFault);
+      recordLoweringFault(subject, outcome, tally);
     else if (outcome.verdict == Verdict::Unsupported ||
              outcome.verdict == Verdict::Undefined)
       countReason(tally.unsupported, outcome.detail);

@@ -37,6 +37,9 @@ Tally &Tally::operator+=(const Tally &other) {
   add(refusals, other.refusals);
   add(unsupported, other.unsupported);
   add(loweringFaults, other.loweringFaults);
+  for (const auto &[reason, text] : other.loweringCases)
+    if (auto [kept, isNew] = loweringCases.emplace(reason, text); !isNew)
+      kept->second = std::min(kept->second, text);
   add(features, other.features);
   add(hits, other.hits);
   add(stageSeconds, other.stageSeconds);
@@ -82,6 +85,7 @@ static void mapTally(auto &field, auto &self) {
   field("refusals", self.refusals);
   field("unsupported", self.unsupported);
   field("lowering_faults", self.loweringFaults);
+  field("lowering_cases", self.loweringCases);
   field("features", self.features);
   field("hits", self.hits);
   field("stage_seconds", self.stageSeconds);

@@ -36,6 +36,8 @@ struct Tally {
   /// Variants that were refused or unsupported, and faults of the lowering, by
   /// their reason. Reasons are few, since they hold no names or numbers.
   std::map<std::string, uint64_t> refusals, unsupported, loweringFaults;
+  /// For the first few faults of the lowering, a case that has it.
+  std::map<std::string, std::string> loweringCases;
   std::map<std::string, FeatureCounts> features;
   /// Triaged hits by finding ID.
   std::map<std::string, uint64_t> hits;

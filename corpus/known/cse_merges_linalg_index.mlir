@@ -2,7 +2,7 @@
 // INPUT: dense<[[1, 2], [3, 4]]> : tensor<2x2xi32>, dense<[[11, 12, 13, 14], [15, 16, 17, 18]]> : tensor<2x4xi32>, 0 : index, 31 : i32
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: cse: wrong data with linalg.map
+// CAUSE: cse: wrong data with linalg.generic
 // The linalg.index of an inner op is merged with that of the op around it.
 func.func @main(%arg0: memref<2x2xi32>, %arg1: memref<?x4xi32, strided<[?, ?], offset: ?>>, %arg2: index, %arg3: i32) {
   linalg.map outs(%arg0 : memref<2x2xi32>)

@@ -2,7 +2,7 @@
 // INPUT: dense<[[1, 2, 3], [4, 5, 6], [7, 8, 9]]> : tensor<3x3xi32>, 11 : i32, 1 : index
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: eliminate-empty-tensors: wrong data with bufferization.materialize_in_destination
+// CAUSE: eliminate-empty-tensors: wrong data with bufferization.materialize_in_destination restrict writable
 // A tensor.empty becomes the destination memref, which is overwritten while an earlier tensor still lives there.
 func.func @main(%arg0: memref<3x3xi32>, %arg1: i32, %arg2: index) -> tensor<3x3xi32> {
   %0 = tensor.empty() : tensor<3x3xi32>

@@ -6,6 +6,7 @@
 // CAUSE: eliminate-empty-tensors: wrong data with tensor.insert_slice, tensor.reshape
 // CAUSE: eliminate-empty-tensors: wrong data with tensor.cast, tensor.insert_slice, tensor.reshape
 // CAUSE: eliminate-empty-tensors: invalid-ir with tensor.cast, tensor.insert_slice, tensor.reshape
+// CAUSE: eliminate-empty-tensors: wrong data with arith.select, tensor.cast, tensor.insert_slice
 // A tensor.empty is replaced by a slice of other dynamic sizes, found through a select or a reshape.
 func.func @main(%arg0: tensor<?xi32>, %arg1: index, %arg2: i32, %arg3: index, %arg4: i1, %arg5: index) -> tensor<?xi32> {
   %0 = tensor.empty(%arg1) : tensor<?xi32>

@@ -3,6 +3,7 @@
 // EXPECT: wrong-result
 // LEAKS: allowed
 // CAUSE: canonicalize: wrong data from OpWithOffsetSizesAndStridesConstantArgumentFolder on tensor.extract_slice
+// CAUSE: canonicalize: invalid-ir from OpWithOffsetSizesAndStridesConstantArgumentFolder on tensor.extract_slice
 // Folding a size to 1 changes which dimension a rank-reducing slice drops.
 func.func @main(%arg0: tensor<2x2x2xi64>, %arg1: index) -> tensor<?x?xi64> {
   %c1 = arith.constant 1 : index

@@ -2,8 +2,7 @@
 // INPUT: dense<1> : tensor<i32>, 11 : i32
 // EXPECT: wrong-result
 // LEAKS: allowed
-// CAUSE: one-shot-bufferize: wrong data with branches
-// CAUSE: one-shot-bufferize: wrong data with branches; blocks form a loop
+// CAUSE: one-shot-bufferize: wrong data where a block writes the argument of another
 // A write outside the block that has the tensor as an argument is never a conflict.
 func.func @main(%arg0: tensor<i32>, %arg1: i32) -> tensor<i32> {
   cf.br ^bb1

@@ -354,7 +354,13 @@ void Reducer::bakeEarlierPasses() {
 /// Each op after those in its regions.
 static SmallVector<Operation *> listOps(ModuleOp module) {
   SmallVector<Operation *> ops;
-  module.walk([&](Operation *op) { ops.push_back(op); });
+  module.walk([&](Operation *op) {
+    // The body of a named linalg op is not printed, so an edit there is lost.
+    Operation *parent = op->getParentOp();
+    if (!isa_and_present<linalg::LinalgOp>(parent) ||
+        isa<linalg::GenericOp, linalg::MapOp, linalg::ReduceOp>(parent))
+      ops.push_back(op);
+  });
   return ops;
 }
 

@@ -28,9 +28,13 @@ Outcome bufsmith::blamePass(Judge &judge, const Case &testCase,
   std::vector<Outcome> outcomes =
       expectedToOptional(judge.run(trial)).value_or(std::vector<Outcome>());
   for (auto [length, outcome] : enumerate(outcomes)) {
-    // A pass must cope with any valid IR, even what an earlier one got wrong.
+    // A pass must cope with IR that an earlier one got wrong. But where that
+    // left an op that is impossible, folding may just spell it out.
+    bool isImpossible = outcome.verdict == Verdict::WrongResult &&
+                        !outcome.faultingOp.empty() &&
+                        failure.verdict == Verdict::InvalidIr;
     if (isFinding(outcome.verdict) &&
-        (failure.pass.empty() || !outcome.pass.empty())) {
+        (failure.pass.empty() || !outcome.pass.empty() || isImpossible)) {
       // A source that leaks does so before any pass.
       outcome.pass = length == 0 ? "" : steps[length - 1].name;
       return outcome;

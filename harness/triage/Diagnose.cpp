@@ -121,20 +121,6 @@ std::optional<Diagnosis> bufsmith::findCause(Judge &judge, const Case &testCase,
   if (!repeatedCause.empty())
     return Diagnosis{.cause = repeatedCause, .isRepeat = true};
 
-  // A pass must cope with any valid IR, even what an earlier one got wrong. But
-  // if the smallest case needs that, the earlier pass is the one to blame.
-  if (!history.empty() && !confirmed->pass.empty()) {
-    Outcome first = blamePass(
-        judge, history.back(),
-        {.variant = {history.back().pipeline, /*leaksAllowed=*/true}});
-    if (first.interpreted && !first.pass.empty() && isFinding(first.verdict)) {
-      blamed = first;
-      history =
-          reduceCase(judge, Case(history.back()), blamed, {observer.onProgress})
-              .history;
-    }
-  }
-
   // Backs off ever faster, to the last case that fails reliably.
   std::optional<Diagnosis> diagnosis;
   for (size_t back = 1; !diagnosis && back < 2 * history.size(); back *= 2)

@@ -54,7 +54,8 @@ private:
     if (auto dps = dyn_cast<DestinationStyleOpInterface>(op);
         dps && position < dps.getNumDpsInits())
       return worklist.push_back(dps.getDpsInits()[position]);
-    if (isa<bufferization::AllocTensorOp, tensor::PadOp, tensor::ConcatOp>(op))
+    if (isa<bufferization::AllocTensorOp, bufferization::ToTensorOp,
+            tensor::PadOp, tensor::ConcatOp>(op))
       return;
     for (Value operand : op->getOperands())
       if (isBufferLike(operand.getType()))

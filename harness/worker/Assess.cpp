@@ -130,11 +130,16 @@ static Outcome assess(const Assessment &assessment, bool exactly,
   return outcome;
 }
 
-Outcome Assessment::interpret() const {
+Outcome Assessment::interpret(Feedback *feedback) const {
   Interpreter interpreter(compiled);
   // Bufferized code takes more steps than its source, for the copies.
   InterpreterOptions options;
   options.maxSteps *= 4;
+  auto onChoice = [&](Operation *op, bool taken) {
+    feedback->noteChoice(op, taken);
+  };
+  if (feedback)
+    options.onChoice = onChoice;
   Outcome outcome = assess(*this, sameArithmetic, [&](size_t i) {
     return interpreter.run(boundary.makeCall(runs[i]), options);
   });

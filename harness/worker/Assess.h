@@ -6,6 +6,7 @@
 #include "harness/Outcome.h"
 #include "harness/Pipeline.h"
 #include "harness/jit/Jit.h"
+#include "harness/worker/Feedback.h"
 #include "oracles/Boundary.h"
 
 namespace bufsmith {
@@ -33,7 +34,7 @@ struct Assessment {
   /// The interpreter must get the very same floats as from the source.
   bool sameArithmetic = false;
 
-  Outcome interpret() const;
+  Outcome interpret(Feedback *feedback) const;
   /// Destroys the compiled module.
   Outcome execute(Jit &jit) const;
 };

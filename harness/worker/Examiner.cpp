@@ -303,7 +303,7 @@ Outcome EntryExaminer::run(unsigned variant, ModuleOp module) {
     return outcome;
   };
 
-  Outcome outcome = assessment.interpret();
+  Outcome outcome = assessment.interpret(getFeedback());
   if (trial.engine == Engine::Interpreter ||
       (trial.engine == Engine::Screen && outcome.interpreted))
     return finish(std::move(outcome));

@@ -98,6 +98,18 @@ void Feedback::afterPass(const PassStep &step, ModuleOp module) {
   noteDeallocations(module);
 }
 
+/// Ownership shows as the condition of a free or of a clone.
+void Feedback::noteChoice(Operation *op, bool taken) {
+  if (!choices[taken].insert(op).second)
+    return;
+  for (Region &region : op->getRegions())
+    for (Operation &guarded : region.getOps())
+      if (isa<memref::DeallocOp, bufferization::CloneOp>(guarded))
+        note({taken ? "owned" : "borrowed", getName(&guarded),
+              getProducer(op->getOperand(0)),
+              getProducer(guarded.getOperand(0)), getName(op->getParentOp())});
+}
+
 std::vector<unsigned> Feedback::take() {
   llvm::sort(seen);
   seen.erase(llvm::unique(seen), seen.end());

@@ -15,6 +15,9 @@ public:
   /// `module` must verify.
   void afterPass(const PassStep &step, mlir::ModuleOp module);
 
+  /// At run time, `op` has branched on an `i1` that was `taken`.
+  void noteChoice(mlir::Operation *op, bool taken);
+
   /// Each thing that was seen, once, as a hash that is the same in every run.
   std::vector<unsigned> take();
 
@@ -31,6 +34,7 @@ private:
 
   llvm::DenseMap<unsigned, Site> sites;
   llvm::DenseMap<mlir::OperationName, int> opCounts;
+  std::array<llvm::DenseSet<mlir::Operation *>, 2> choices;
   std::vector<unsigned> seen;
 };
 

@@ -70,9 +70,60 @@ TEST_F(ReduceTest, RemovesABranchThatOnlyPassesOnAnElementInTheMiddle) {
           scf.yield %n, %n : tensor<4xi32>, tensor<4xi32>
         }
         return %r#1 : tensor<4xi32> })");
-  EXPECT_THAT(
-      run("bufsmith reduce case.mlir").out,
-      HasSubstr("wrong data where scf.for yields one buffer twice"));
+  EXPECT_THAT(run("bufsmith reduce case.mlir").out,
+              HasSubstr("wrong data where scf.for yields one buffer twice"));
+}
+
+/// A loop that grows its tensor, which starts as `init`.
+static std::string growingLoop(const std::string &init) {
+  return R"(
+      // LEAKS: allowed
+      // INPUT: dense<[1, 2]> : tensor<2xi32>, dense<[3, 4, 5]> : tensor<3xi32>, 0 : index, 1 : index
+      func.func @main(%t: tensor<2xi32>, %u: tensor<?xi32>, %i0: index, %i1: index) -> tensor<?xi32> {
+        %c2 = arith.constant 2 : index
+        %init = )" +
+         init + R"(
+        %r = scf.for %i = %i0 to %i1 step %i1 iter_args(%p = %init) -> tensor<?xi32> {
+          %n = tensor.concat dim(0) %p, %t : (tensor<?xi32>, tensor<2xi32>) -> tensor<?xi32>
+          scf.yield %n : tensor<?xi32>
+        }
+        return %r : tensor<?xi32> })";
+}
+
+TEST_F(ReduceTest, NamesTheGuiltyPatternWhateverLeadsToItOrSuffersFromIt) {
+  for (std::string init : {"tensor.cast %t : tensor<2xi32> to tensor<?xi32>",
+                           "tensor.extract_slice %u[0] [%c2] [1] : "
+                           "tensor<?xi32> to tensor<?xi32>"})
+    for (std::string tail :
+         {std::string(), "," + bufferize + ",canonicalize"}) {
+      write("case.mlir",
+            "// PIPELINE: canonicalize" + tail + growingLoop(init));
+      EXPECT_THAT(run("bufsmith reduce case.mlir").out,
+                  HasSubstr("CAUSE: canonicalize: wrong data from "
+                            "ForOpTensorCastFolder on scf.for\n"))
+          << init << tail;
+    }
+}
+
+TEST_F(ReduceTest, GivesOneCauseForAnyLinalgOpThatShowsIt) {
+  for (std::string op : {"add", "mul"}) {
+    write(
+        "case.mlir",
+        "// PIPELINE: " + bufferize + R"(
+      // LEAKS: allowed
+      // INPUT: dense<[1, 2, 3, 4]> : tensor<4xi32>, dense<[5, 6, 7]> : tensor<3xi32>, true
+      func.func @main(%t: tensor<4xi32>, %u: tensor<3xi32>, %c: i1) -> tensor<3xi32> {
+        %a = tensor.extract_slice %t[1] [3] [1] : tensor<4xi32> to tensor<3xi32>
+        %b = tensor.extract_slice %t[0] [3] [1] : tensor<4xi32> to tensor<3xi32>
+        %s = arith.select %c, %b, %a : tensor<3xi32>
+        %r = linalg.)" +
+            op +
+            R"( ins(%s, %u : tensor<3xi32>, tensor<3xi32>) outs(%a : tensor<3xi32>) -> tensor<3xi32>
+        return %r : tensor<3xi32> })");
+    EXPECT_THAT(
+        run("bufsmith reduce case.mlir").out,
+        HasSubstr("with arith.select, linalg.generic, tensor.extract_slice\n"));
+  }
 }
 
 TEST_F(ReduceTest, KeepsItsBestCaseWhenInterrupted) {
