@@ -12,6 +12,7 @@ static const Feature writeAfterMerge("write-after-merge", {0.7, 0.4});
 static const Feature unreadResult("result-unread", {0.15, 0.5});
 static const Feature unreadWrite("write-unread", {0.25, 0.3});
 static const Feature overwrittenResult("result-overwritten", {0.4, 0.4});
+static const Feature scalarFromCounter("scalar-from-counter", {0.6, 0.7});
 
 /// Picks look this far back, which keeps generation linear in the size.
 constexpr size_t pickWindow = 40;
@@ -267,9 +268,15 @@ Value ProgramBuilder::obtainScalar(Type type) {
           return fact.value.getType() == type && fact.value.use_empty();
         }))
       return unused;
-  if (hasRoomForParameter() && choices.chance(0.75))
-    return addParameter(Form::scalar(type));
-  return getConstant(makeData(type));
+  Value scalar = hasRoomForParameter() && choices.chance(0.75)
+                     ? addParameter(Form::scalar(type))
+                     : getConstant(makeData(type));
+  // Were every trip to write the same, one could spoil another's buffer unseen.
+  const std::vector<Index> &indices = getFunction().localIndices;
+  if (!indices.empty() && indices.back().low != indices.back().high &&
+      swarm.takes(scalarFromCounter))
+    return buildCombination(*this, scalar, indices.back().value);
+  return scalar;
 }
 
 Value ProgramBuilder::addParameter(Form form, std::optional<PerInput> known) {

@@ -14,6 +14,8 @@ using namespace mlir;
 static const Passing branchPassing("branch", {.twice = 0.15});
 static const Feature sameSuccessor("repeated-successor", {0.22, 0.5});
 static const Feature unreachable("unreachable-block", {0.1, 0.5});
+static const Feature skippedLoop("cf-loop-skipped", {0.6, 0.6});
+static const Feature liveAfterLoop("cf-loop-live-out", {0.6, 0.6});
 
 static bool canBranch(ProgramBuilder &b, int64_t trips = 1) {
   return b.getScope().canBranch && b.canNest(trips);
@@ -122,33 +124,63 @@ static bool buildEarlyReturn(ProgramBuilder &b) {
 static const OpGenerator earlyReturn("several-returns", {0.1, 14},
                                      buildEarlyReturn, Level::Both);
 
+/// Offers `value`, which the last trip of a loop passed on, to the ops after
+/// it.
+static void defineLiveOut(ProgramBuilder &b, Value value, const Form &form) {
+  if (!form.isShaped()) {
+    // The branch uses it, so no digest would.
+    b.defineScalar(buildCombination(b, value, b.obtain(form)));
+    return;
+  }
+  const Fact &fact = b.getFact(value);
+  if (fact.depth > b.getScope().depth)
+    b.define(value, form, fact.origin).isStale = true;
+}
+
 static bool buildLoop(ProgramBuilder &b) {
   if (!canBranch(b, maxTripCount))
     return false;
   b.limits.refusesDeallocation = true;
   Bundle inits = chooseLoopInits(b);
-  PerInput trips = drawTripCount(b).atLeast(1);
+  bool maySkip = b.swarm.takes(skippedLoop);
+  // A body that always runs dominates the exit, which then needs no arguments.
+  bool isLiveOut = !maySkip && b.swarm.takes(liveAfterLoop);
+  PerInput trips = drawTripCount(b).atLeast(maySkip ? 0 : 1);
+  ArrayRef<Form> exitForms = isLiveOut ? ArrayRef<Form>() : inits.forms;
   Block *body = addSuccessor(b, inits.forms);
-  Block *exit = addSuccessor(b, inits.forms);
+  Block *exit = addSuccessor(b, exitForms);
   Value counter = body->addArgument(b.getIndexType(), b.getLoc());
-  inits.values.push_back(getIndexConstant(b, 0));
-  cf::BranchOp::create(b, body, inits.values);
+  auto goOnOrExit = [&](SmallVector<Value> values, Value done) {
+    values.push_back(done);
+    Value goesOn = arith::CmpIOp::create(b, arith::CmpIPredicate::ult, done,
+                                         getIndex(b, trips));
+    cf::CondBranchOp::create(b, goesOn, body, values, exit,
+                             ValueRange(values).take_front(exitForms.size()));
+  };
+  if (maySkip) {
+    goOnOrExit(inits.values, getIndexConstant(b, 0));
+  } else {
+    inits.values.push_back(getIndexConstant(b, 0));
+    cf::BranchOp::create(b, body, inits.values);
+  }
+  SmallVector<Value> carried;
   {
     Scope scope(b, body, {.trips = trips.max(), .canBranch = true});
-    defineIndex(b, {counter, 0, trips - 1});
+    defineIndex(b, {counter, 0, (trips - 1).atLeast(0)});
     b.defineMerged(body->getArguments().drop_back(), inits.forms);
     if (b.choices.chance(0.5))
       b.applyOneOf({"loop-reads-then-writes"}, nullptr);
     b.addStatements(3);
-    SmallVector<Value> carried = loopYieldPassing.pass(b, inits.forms);
-    carried.push_back(
-        arith::AddIOp::create(b, counter, getIndexConstant(b, 1)));
-    Value goesOn = arith::CmpIOp::create(b, arith::CmpIPredicate::ult,
-                                         carried.back(), getIndex(b, trips));
-    cf::CondBranchOp::create(b, goesOn, body, carried, exit,
-                             ValueRange(carried).drop_back());
+    carried = loopYieldPassing.pass(b, inits.forms);
+    goOnOrExit(carried,
+               arith::AddIOp::create(b, counter, getIndexConstant(b, 1)));
   }
-  continueIn(b, exit, inits.forms);
+  continueIn(b, exit, exitForms);
+  if (isLiveOut)
+    for (auto [value, form] : llvm::zip_equal(carried, inits.forms))
+      defineLiveOut(b, value, form);
   return true;
 }
 static const OpGenerator loop("cf-loop", {0.05, 4}, buildLoop, Level::Both);
+static const OpGenerator loopOnBuffers("cf-loop-on-buffers", {0.15, 4},
+                                       buildLoop, Level::Buffers);
