@@ -13,10 +13,21 @@ using namespace llvm;
 /// prime spreads them evenly over shards.
 static constexpr uint64_t jitPeriod = 53;
 
+/// These features make programs that some of MLIR's passes may rightly break,
+/// and only the generator's own pipelines leave those passes out.
+static GeneratorOptions suitAnyPipeline(GeneratorOptions options) {
+  for (StringRef feature : {"to-buffer-written", "manual-deallocation",
+                            "memref.realloc", "bufferization.dealloc_tensor"})
+    options.featureScales[feature] = 0;
+  return options;
+}
+
 Subject bufsmith::generateSubject(mlir::MLIRContext &context, Choices &choices,
                                   const GeneratorOptions &generator,
                                   const JudgeOptions &options, uint64_t index) {
-  GeneratedProgram program = generateProgram(context, choices, generator);
+  GeneratedProgram program = generateProgram(
+      context, choices,
+      options.pipeline.empty() ? generator : suitAnyPipeline(generator));
   Subject subject{.ops = countOps(*program.module),
                   .features = std::move(program.features)};
   Trial &trial = subject.trial;
@@ -109,9 +120,12 @@ std::vector<Hit> bufsmith::recordOutcomes(const Subject &subject,
   for (const Outcome &outcome : *outcomes) {
     ++tally.variants;
     ++tally.verdicts[toString(outcome.verdict).str()];
-    tally.distinctRuns += outcome.interpreted || outcome.jitted;
-    tally.jitRuns += outcome.jitted;
-    executed |= outcome.interpreted || outcome.jitted;
+    // The reference comes last, and on its own it tests nobody's pipeline.
+    if (executed || !isReference(outcome.variant)) {
+      tally.distinctRuns += outcome.interpreted || outcome.jitted;
+      tally.jitRuns += outcome.jitted;
+      executed |= outcome.interpreted || outcome.jitted;
+    }
     if (!outcome.loweringFault.empty())
       recordLoweringFault(subject, outcome, tally);
     else if (outcome.verdict == Verdict::Unsupported ||

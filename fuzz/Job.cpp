@@ -107,11 +107,6 @@ Job::Queued Job::takeMostNovel() {
   return queued;
 }
 
-bool bufsmith::isBetterCase(StringRef a, StringRef b) {
-  return std::tuple(a.count('\n'), a.size(), a) <
-         std::tuple(b.count('\n'), b.size(), b);
-}
-
 void Job::triageOne(const Queued &queued) {
   double start = getCpuSeconds();
   double deadline =
@@ -154,9 +149,9 @@ void Job::triageOne(const Queued &queued) {
   if (!diagnosis->isRepeat) {
     BestCase &best = bestCases[id];
     best.seconds = seconds;
-    if (std::string text = diagnosis->reduced.str();
-        best.text.empty() || isBetterCase(text, best.text)) {
-      best.text = std::move(text);
+    if (best.reduced.ir.empty() ||
+        isBetterCase(diagnosis->reduced, best.reduced)) {
+      best.reduced = diagnosis->reduced;
       completeDiagnosis(*judge, *diagnosis);
       observer.onDiagnosis(std::move(*diagnosis));
     }

@@ -55,7 +55,7 @@ private:
   };
 
   struct BestCase {
-    std::string text;
+    Case reduced;
     /// What the last whole reduction took.
     double seconds = 0;
   };
@@ -87,10 +87,6 @@ private:
   /// By finding ID.
   llvm::StringMap<BestCase> bestCases;
 };
-
-/// Whether the text `a` is a better case for a finding than the text `b`. The
-/// order is total, so the best case does not depend on which came first.
-bool isBetterCase(llvm::StringRef a, llvm::StringRef b);
 
 } // namespace bufsmith
 

@@ -20,14 +20,11 @@ static Error diagnoseCauses(Judge &judge, Case &testCase) {
 Expected<KnownCauses> KnownCauses::load(StringRef folder,
                                         const JudgeOptions &options) {
   KnownCauses known;
-  Expected<std::vector<std::string>> files = findCaseFiles(folder);
-  if (!files) {
-    if (!sys::fs::is_directory(folder))
-      return files.takeError();
-    // An empty folder is the way to say that nothing is known.
-    consumeError(files.takeError());
-    return known;
-  }
+  // An empty folder is the way to say that nothing is known.
+  Expected<std::vector<std::string>> files =
+      findCaseFiles(folder, /*mayBeEmpty=*/true);
+  if (!files)
+    return files.takeError();
 
   std::optional<Judge> judge;
   for (const std::string &file : *files) {

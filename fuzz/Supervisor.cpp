@@ -4,6 +4,7 @@
 #include "harness/process/Interrupt.h"
 #include "harness/process/SharedMemory.h"
 #include "reports/StatusLine.h"
+#include "reports/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
@@ -87,7 +88,7 @@ Error Supervisor::take(const Diagnosis &diagnosis) {
   const auto &findings = folder.getCampaign().findings;
   if (auto earlier = findings.find(finding.id); earlier != findings.end()) {
     const Finding &saved = earlier->second;
-    if (!isBetterCase(diagnosis.reduced.str(), saved.diagnosis.reduced.str()))
+    if (!isBetterCase(diagnosis.reduced, saved.diagnosis.reduced))
       return Error::success();
     finding.firstRun = saved.firstRun;
     finding.firstSeen = saved.firstSeen;
@@ -108,6 +109,7 @@ Error Supervisor::retire(RunningJob &job) {
   if (falseStarts == maxFalseStarts)
     return createStringError("the jobs keep dying before they judge a program");
   status.log("a job died and was replaced");
+  ++retired.unsupported["a job died, and the programs that it held were lost"];
   startJob();
   return Error::success();
 }
@@ -174,10 +176,10 @@ std::string Supervisor::describeProgress() const {
            !finding->second.known;
   });
   return formatv("{0,4:F0}s  {1} programs  {2} distinct runs ({3:F0} per CPU "
-                 "second)  {4} findings, {5} new",
+                 "second)  {4}, {5} new",
                  getSeconds(), tally.programs, tally.distinctRuns,
                  tally.distinctRuns / std::max(run.cpuSeconds, 0.1),
-                 tally.hits.size(), fresh);
+                 countOf(tally.hits.size(), "finding"), fresh);
 }
 
 Error Supervisor::supervise() {
@@ -215,23 +217,11 @@ Error Supervisor::supervise() {
   return joinErrors(saveRun(), folder.writeReports());
 }
 
-/// A finding may have been filed, and so become known, since it was saved.
-static Error refreshKnown(const KnownCauses &known, CampaignFolder &folder) {
-  std::vector<Finding> changed;
-  for (const auto &[id, finding] : folder.getCampaign().findings)
-    if (finding.known != known.contains(finding.diagnosis.cause))
-      changed.push_back(finding);
-  for (Finding &finding : changed) {
-    finding.known = !finding.known;
-    if (Error error = folder.saveFinding(finding))
-      return error;
-  }
-  return Error::success();
-}
-
 Error bufsmith::runCampaign(const CampaignOptions &options, Run &run,
                             CampaignFolder &folder) {
-  if (Error error = refreshKnown(options.job.known, folder))
+  // A finding may have been filed, and so become known, since it was saved.
+  if (Error error = folder.markKnown(
+          [&](StringRef cause) { return options.job.known.contains(cause); }))
     return error;
   uint64_t first = 0;
   for (const Run &earlier : folder.getCampaign().runs)

@@ -171,7 +171,8 @@ Expected<std::vector<Case>> bufsmith::readCases(StringRef path) {
   return parseCases((*buffer)->getBuffer(), path == "-" ? "<stdin>" : path);
 }
 
-Expected<std::vector<std::string>> bufsmith::findCaseFiles(StringRef path) {
+Expected<std::vector<std::string>> bufsmith::findCaseFiles(StringRef path,
+                                                           bool mayBeEmpty) {
   if (path != "-" && !sys::fs::exists(path))
     return createStringError("'" + path + "': no such file or folder");
   if (!sys::fs::is_directory(path))
@@ -188,8 +189,16 @@ Expected<std::vector<std::string>> bufsmith::findCaseFiles(StringRef path) {
   }
   if (error)
     return createFileError(path, error);
-  if (files.empty())
+  if (files.empty() && !mayBeEmpty)
     return createStringError("'" + path + "' holds no .mlir file");
   llvm::sort(files);
   return files;
+}
+
+bool bufsmith::isBetterCase(const Case &a, const Case &b) {
+  auto getSize = [](const Case &testCase) {
+    StringRef ir = StringRef(testCase.ir).trim();
+    return std::tuple(ir.count('\n'), ir.size(), testCase.str());
+  };
+  return getSize(a) < getSize(b);
 }

@@ -52,7 +52,12 @@ llvm::Expected<std::vector<Case>> readCases(llvm::StringRef path);
 
 /// `path` itself, or for a folder the `.mlir` and `.mlirbc` files below it,
 /// sorted. A missing path and a folder with no such file are errors.
-llvm::Expected<std::vector<std::string>> findCaseFiles(llvm::StringRef path);
+llvm::Expected<std::vector<std::string>> findCaseFiles(llvm::StringRef path,
+                                                       bool mayBeEmpty = false);
+
+/// Whether `a` is the better case for a finding. The order is total, so the
+/// best case does not depend on which came first.
+bool isBetterCase(const Case &a, const Case &b);
 
 } // namespace bufsmith
 

@@ -41,18 +41,15 @@ void Union::add(const Campaign &campaign) {
 void Union::add(const Finding &finding, int64_t lastSeen) {
   Sighting &kept =
       findings.try_emplace(finding.id, finding, lastSeen).first->second;
-  auto getSize = [](const Finding &finding) {
-    StringRef ir = finding.diagnosis.reduced.ir;
-    return std::tuple(ir.trim().count('\n'), ir.trim().size(),
-                      finding.diagnosis.reduced.str());
-  };
   auto getAge = [](const Finding &finding) {
     return std::tie(finding.firstSeen, finding.firstSeenCpuSeconds,
                     finding.firstRun);
   };
 
   Finding best =
-      getSize(finding) < getSize(kept.finding) ? finding : kept.finding;
+      isBetterCase(finding.diagnosis.reduced, kept.finding.diagnosis.reduced)
+          ? finding
+          : kept.finding;
   const Finding &first =
       getAge(finding) < getAge(kept.finding) ? finding : kept.finding;
   best.firstRun = first.firstRun;

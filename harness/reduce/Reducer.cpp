@@ -36,6 +36,8 @@ static uint64_t weighType(Type type) {
 }
 
 static constexpr uint64_t tellingWeight = 300;
+/// A trait that the fault does not need would name the wrong cause.
+static constexpr uint64_t traitWeight = 100;
 
 /// What a reduction makes smaller. An op that may be part of the cause weighs
 /// more than the few plain ones that can stand in for it.
@@ -218,8 +220,8 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
     if (&specimen != &best)
       best = std::move(specimen);
     steps = passes;
-    bestWeight = weigh(*best.module);
     bestTraits = findTraits(*best.module);
+    bestWeight = weigh(*best.module) + traitWeight * bestTraits.size();
     history.push_back(std::move(candidate));
   }
   if (observer.onProgress && !history.empty())
@@ -246,14 +248,18 @@ bool Reducer::tryEdit(const Edit &edit, bool mustShrink) {
       draft.sweepOps();
     draft.sweepDeclarations();
     ModuleOp module = *draft.copy.module;
+
     uint64_t weight = weigh(module);
-    if ((mustShrink && weight >= bestWeight) || failed(verify(module))) {
+    bool isPromising =
+        (!mustShrink || weight < bestWeight) && succeeded(verify(module));
+    Traits traits = isPromising ? findTraits(module) : Traits();
+    weight += traitWeight * traits.size();
+    if (!isPromising || (mustShrink && weight >= bestWeight)) {
       if (finish == Sweep)
         return false;
       continue;
     }
-    if (llvm::set_is_subset(findTraits(module), bestTraits) &&
-        accept(draft.copy, steps))
+    if (llvm::set_is_subset(traits, bestTraits) && accept(draft.copy, steps))
       return true;
     if (!thorough ||
         (finish == KeepStranded && weight + tellingWeight / 2 > bestWeight))

@@ -17,7 +17,8 @@ using Edits = std::vector<Edit>;
 using Rule = void(mlir::Operation *op, const Specimen &specimen, Edits &edits);
 
 // ValueRules.cpp
-Rule removeOp, forwardResults, simplifyOp, replaceOperands, dropAttributes;
+Rule removeOp, forwardResults, simplifyOp, replaceOperands, unshareOperands,
+    dropAttributes;
 /// Erases `op`, with an operand or a literal in place of each result.
 bool removeWithLiterals(mlir::Operation *op, Draft &draft);
 
@@ -32,22 +33,16 @@ Rule dropFunctionResults, observeEarlier, dropFunctionArguments, inlineCall,
 Rule simplifyTypes, dissolveView;
 
 /// In the order in which they are tried: those that gain the most come first.
-inline constexpr std::array reductionRules = {dropFunctionResults,
-                                              removeOp,
-                                              inlineCall,
-                                              hoistRegions,
-                                              observeEarlier,
-                                              simplifyBranches,
-                                              forwardResults,
-                                              dropCarriedValues,
-                                              dissolveView,
-                                              simplifyOp,
-                                              simplifyRegionOp,
-                                              replaceOperands,
-                                              dropFunctionArguments,
-                                              simplifyTypes,
-                                              dropAttributes,
-                                              generalizeLinalgOp};
+inline constexpr std::array reductionRules = {
+    dropFunctionResults, removeOp,
+    inlineCall,          hoistRegions,
+    observeEarlier,      simplifyBranches,
+    forwardResults,      dropCarriedValues,
+    dissolveView,        simplifyOp,
+    simplifyRegionOp,    replaceOperands,
+    unshareOperands,     dropFunctionArguments,
+    simplifyTypes,       dropAttributes,
+    generalizeLinalgOp};
 
 /// Edits that make names and inputs plainer, though no smaller.
 Edits getTidyingEdits(const Specimen &specimen);

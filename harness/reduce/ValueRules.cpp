@@ -311,6 +311,31 @@ void bufsmith::simplifyOp(Operation *op, const Specimen &specimen,
   }
 }
 
+/// Gives an op that hands on buffers a twin of one that has other uses too.
+void bufsmith::unshareOperands(Operation *op, const Specimen &specimen,
+                               Edits &edits) {
+  if (!isa<func::CallOp, LoopLikeOpInterface>(op) &&
+      !op->hasTrait<OpTrait::IsTerminator>())
+    return;
+  for (OpOperand &operand : op->getOpOperands()) {
+    Value value = operand.get();
+    if (!isBufferLike(value.getType()) || value.hasOneUse())
+      continue;
+    unsigned position = operand.getOperandNumber();
+    auto replace = [=](Draft &draft, Value twin) {
+      draft.at(op)->setOperand(position, twin);
+    };
+    proposeReplacements(value, op, {}, specimen, edits, replace);
+    if (Operation *source = value.getDefiningOp(); source && isPlainOp(source))
+      edits.push_back([=](Draft &draft) {
+        Operation *copy = draft.at(source);
+        replace(draft, OpBuilder(copy).clone(*copy)->getResult(
+                           cast<OpResult>(value).getResultNumber()));
+        return true;
+      });
+  }
+}
+
 void bufsmith::dropAttributes(Operation *op, const Specimen &, Edits &edits) {
   for (NamedAttribute attribute : op->getDiscardableAttrs())
     edits.push_back([=](Draft &draft) {

@@ -42,7 +42,7 @@ static Outcome findTellingOutcome(Judge &judge, Trial trial,
         (traced->verdict != Verdict::CompilerCrash ||
          describeCrashPlace(outcome).empty())) {
       traced->pass = outcome.pass;
-      traced->note = outcome.note;
+
       return *traced;
     }
   }
@@ -74,15 +74,23 @@ static std::optional<Diagnosis> describe(Judge &judge, Case reduced,
 
   Outcome telling = findTellingOutcome(judge, trial, *outcome, ops);
   outcome->rewrite = telling.rewrite;
-  if (telling.verdict != outcome->verdict ||
-      getSymptom(telling) != getSymptom(*outcome))
+  bool usesFreedMemory =
+      telling.rewrite.empty() && (telling.verdict != outcome->verdict ||
+                                  getSymptom(telling) != getSymptom(*outcome));
+  if (usesFreedMemory)
     outcome->note = telling.note;
 
   Diagnosis diagnosis{.cause = describeCause(**module, telling),
                       .reduced = std::move(reduced),
                       .outcome = std::move(*outcome)};
   diagnosis.reduced.causes = {diagnosis.cause};
-  diagnosis.reduced.expected = {diagnosis.outcome.verdict};
+  std::vector<Verdict> &expected = diagnosis.reduced.expected;
+  expected = {diagnosis.outcome.verdict};
+  // The gate must take anything from a pass that reads memory it has freed.
+  if (usesFreedMemory)
+    for (Verdict verdict : {Verdict::CompilerCrash, Verdict::Clean})
+      if (!is_contained(expected, verdict))
+        expected.push_back(verdict);
   return diagnosis;
 }
 

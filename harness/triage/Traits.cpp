@@ -13,6 +13,16 @@
 using namespace bufsmith;
 using namespace mlir;
 
+/// The operand that `value` is an update of, or null.
+static OpOperand *getDestination(Value value) {
+  auto dps = value.getDefiningOp<DestinationStyleOpInterface>();
+  if (!dps)
+    return nullptr;
+  unsigned position = cast<OpResult>(value).getResultNumber();
+  return position < dps.getNumDpsInits() ? dps.getDpsInitOperand(position)
+                                         : nullptr;
+}
+
 namespace {
 /// Finds the values whose buffers a value may share if all goes in place.
 class RootFinder {
@@ -51,9 +61,8 @@ private:
   void follow(OpResult result) {
     Operation *op = result.getOwner();
     unsigned position = result.getResultNumber();
-    if (auto dps = dyn_cast<DestinationStyleOpInterface>(op);
-        dps && position < dps.getNumDpsInits())
-      return worklist.push_back(dps.getDpsInits()[position]);
+    if (OpOperand *destination = getDestination(result))
+      return worklist.push_back(destination->get());
     if (isa<bufferization::AllocTensorOp, bufferization::ToTensorOp,
             tensor::PadOp, tensor::ConcatOp>(op))
       return;
@@ -136,7 +145,8 @@ static void addWriteTraits(Operation *writer, ValueRange operands,
       } else if (isa<linalg::LinalgOp>(op)) {
         add(traits, Trait::BodyWritesOuter,
             "the body of a linalg op writes an outer tensor");
-      } else if (isa<LoopLikeOpInterface, tensor::GenerateOp>(op) &&
+      } else if (isa<LoopLikeOpInterface, tensor::GenerateOp, tensor::PadOp>(
+                     op) &&
                  !isa<scf::WhileOp, scf::ForallOp>(op)) {
         add(traits, Trait::BodyWritesOuter,
             "the body of " + op->getName().getStringRef() +
@@ -144,6 +154,13 @@ static void addWriteTraits(Operation *writer, ValueRange operands,
       }
     }
   }
+}
+
+/// Whether `value` is the result of a cast, updated in place or not.
+static bool isCast(Value value) {
+  while (OpOperand *destination = getDestination(value))
+    value = destination->get();
+  return isa_and_present<tensor::CastOp>(value.getDefiningOp());
 }
 
 static void addCallTraits(func::CallOp call, Traits &traits) {
@@ -177,6 +194,8 @@ Traits bufsmith::findTraits(ModuleOp module) {
       addCallTraits(call, traits);
     if (auto dps = dyn_cast<DestinationStyleOpInterface>(op))
       addWriteTraits(op, dps.getDpsInits(), traits);
+    else if (auto loop = dyn_cast<LoopLikeOpInterface>(op))
+      addWriteTraits(op, loop.getInits(), traits);
     if (!op->hasTrait<OpTrait::IsTerminator>())
       return;
     addBranchTraits(op, traits);
@@ -187,9 +206,7 @@ Traits bufsmith::findTraits(ModuleOp module) {
         !callees.contains(cast<func::FuncOp>(parent).getName()))
       return;
     addExitTraits(op, "a callee returns", traits);
-    if (llvm::any_of(op->getOperands(), [](Value returned) {
-          return isa_and_present<tensor::CastOp>(returned.getDefiningOp());
-        }))
+    if (llvm::any_of(op->getOperands(), isCast))
       add(traits, Trait::ReturnsCast, "a callee returns a cast");
   });
   return traits;

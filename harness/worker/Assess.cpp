@@ -132,16 +132,29 @@ static Outcome assess(const Assessment &assessment, bool exactly,
 
 Outcome Assessment::interpret(Feedback *feedback) const {
   Interpreter interpreter(compiled);
-  // Bufferized code takes more steps than its source, for the copies.
   InterpreterOptions options;
-  options.maxSteps *= 4;
   auto onChoice = [&](Operation *op, bool taken) {
     feedback->noteChoice(op, taken);
   };
   if (feedback)
     options.onChoice = onChoice;
   Outcome outcome = assess(*this, sameArithmetic, [&](size_t i) {
-    return interpreter.run(boundary.makeCall(runs[i]), options);
+    // Bufferized code takes more steps than its source, for the copies; at
+    // worst each step copies all that the source touches.
+    constexpr uint64_t fewestSteps = 5'000'000;
+    uint64_t sourceSteps = runs[i].observation.steps;
+    uint64_t enough = std::max(fewestSteps, 20 * sourceSteps * sourceSteps);
+    options.maxSteps = 4 * InterpreterOptions().maxSteps;
+    bool isBounded = sourceSteps > 0 && enough < options.maxSteps;
+    if (isBounded)
+      options.maxSteps = enough;
+    Observation observation =
+        interpreter.run(boundary.makeCall(runs[i]), options);
+    if (isBounded && observation.fault && observation.fault->exhausted &&
+        observation.steps >= enough)
+      observation.fault = Fault{Verdict::WrongResult,
+                                "it does not end, though its source does"};
+    return observation;
   });
   outcome.interpreted = outcome.verdict != Verdict::Unsupported;
   return outcome;

@@ -56,7 +56,7 @@ TEST_F(BaselineTest, PassesOnWhatBothGetWrong) {
 
 TEST_F(BaselineTest, FindsAndReducesARegressionWithNoCorpus) {
   Result result =
-      run("mkdir none; bufsmith gate none --programs 1 --seed 1 --out found" +
+      run("mkdir none; bufsmith gate none --programs 5 --seed 1 --out found" +
           plantInNewSide(
               "one-shot-bufferize{bufferize-function-boundaries "
               "allow-return-allocs-from-loops},buffer-deallocation-pipeline",
