@@ -250,8 +250,8 @@ static bool buildEmptyMask(ProgramBuilder &b) {
   b.defineMerged(op.getResults(), b.getForm(tensor));
   return true;
 }
-static const OpGenerator emptyMask("mask-without-op", {0.004, 2},
-                                   buildEmptyMask);
+// Only on request, since it crashes the reference too.
+static const OpGenerator emptyMask("mask-without-op", {0, 2}, buildEmptyMask);
 
 namespace {
 

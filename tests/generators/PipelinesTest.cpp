@@ -58,8 +58,8 @@ TEST_F(PipelinesTest, AnalysisSeedsChangeTheInPlaceDecisions) {
   constexpr unsigned numPrograms = 100;
   unsigned numSensitive = 0;
   GeneratorOptions options;
-  // The last two crash the analysis, which runs in this process.
-  for (const char *name : {"memref-program", "cf-loop", "mask-without-op"})
+  // A loop of blocks may crash the analysis, which runs in this process.
+  for (const char *name : {"memref-program", "cf-loop"})
     options.featureScales[name] = 0;
   ScopedDiagnosticHandler ignoreRefusals(context.get(), [](Diagnostic &) {});
   for (unsigned index = 0; index < numPrograms; ++index) {

@@ -85,7 +85,8 @@ TEST_F(SemanticsTest, EveryFeatureIsGeneratedAndEveryOpRuns) {
   for (unsigned index = 0;
        index < maxPrograms && !(ungenerated.empty() && unexecuted.empty());
        ++index) {
-    GeneratedProgram program = generate(index);
+    GeneratedProgram program =
+        generate(index, {.forcedFeatures = {"mask-without-op"}});
     for (StringRef name : program.features)
       ungenerated.erase(name);
     ASSERT_TRUE(run(program, {.onBlock = noteBlock})) << "program " << index;
