@@ -3,6 +3,7 @@
 // EXPECT: wrong-result
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize: wrong data where the body of tensor.generate writes an outer tensor
+// CAUSE: one-shot-bufferize: wrong data where the body of tensor.pad writes an outer tensor
 // The body of tensor.generate is taken to run once, so it writes an outer tensor in place.
 func.func @main(%arg0: tensor<?x?xi32>, %arg1: index, %arg2: index) -> tensor<?x?xi32> {
   %generated = tensor.generate %arg1, %arg1 {

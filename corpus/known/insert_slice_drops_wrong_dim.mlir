@@ -3,6 +3,7 @@
 // EXPECT: invalid-ir
 // LEAKS: allowed
 // CAUSE: canonicalize: invalid-ir from InsertSliceOpConstantArgumentFolder on tensor.insert_slice
+// CAUSE: canonicalize: wrong data from InsertSliceOpConstantArgumentFolder on tensor.insert_slice
 // Folding a size makes insert_slice cast its source to a type with other unit dimensions dropped.
 func.func @main(%arg0: tensor<1x?x1xi32>, %arg1: tensor<2x2x2x2xi32>, %arg2: index) -> tensor<2x2x2x2xi32> {
   %c2 = arith.constant 2 : index

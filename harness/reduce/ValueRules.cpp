@@ -347,6 +347,14 @@ void bufsmith::dropAttributes(Operation *op, const Specimen &, Edits &edits) {
       draft.at(op)->setInherentAttr(flag, nullptr);
       return true;
     });
+  if (auto transfer = dyn_cast<VectorTransferOpInterface>(op);
+      transfer && transfer.getMask())
+    edits.push_back([=](Draft &draft) {
+      llvm::TypeSwitch<Operation *>(draft.at(op))
+          .Case<vector::TransferReadOp, vector::TransferWriteOp>(
+              [](auto copy) { copy.getMaskMutable().clear(); });
+      return true;
+    });
   auto function = dyn_cast<func::FuncOp>(op);
   // What an external function says of its arguments is a promise that our
   // runtime keeps.

@@ -5,9 +5,12 @@
 #include "harness/process/Watchdog.h"
 #include "harness/triage/Traits.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/VectorInterfaces.h"
 #include "oracles/Reference.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -136,19 +139,46 @@ static bool isBystander(Operation *op, const Outcome &outcome) {
          op->getParentOp()->getName().getStringRef() == outcome.faultingOp;
 }
 
-static std::set<std::string> findTellingOps(ModuleOp module,
-                                            const Outcome &outcome) {
+static bool touchesBuffers(Operation *root) {
+  return root
+      ->walk([](Operation *op) {
+        return llvm::any_of(op->getOperandTypes(), isBufferLike) ||
+                       llvm::any_of(op->getResultTypes(), isBufferLike)
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// The name of `op`, with what it has that reduction would have taken off.
+static std::string describeOp(Operation *op) {
+  std::string text = op->getName().getStringRef().str();
+  for (StringAttr flag : getFlags(op))
+    text += " " + flag.str();
+  if (auto transfer = dyn_cast<VectorTransferOpInterface>(op);
+      transfer && transfer.getMask())
+    text += " masked";
+  if (isa<LoopLikeOpInterface>(op) && !touchesBuffers(op))
+    text += " on scalars";
+  return text;
+}
+
+/// Whether the result of `op` may be any of several buffers.
+static bool choosesBuffer(Operation *op) {
+  return isa<arith::SelectOp, scf::IfOp, scf::IndexSwitchOp>(op) &&
+         llvm::any_of(op->getResultTypes(), isBufferLike);
+}
+
+static std::set<std::string>
+findTellingOps(ModuleOp module, const Outcome &outcome,
+               function_ref<bool(Operation *)> counts = {}) {
   std::set<std::string> ops;
   module.walk([&](Operation *op) {
-    if (isPlainOp(op) || isa<SymbolOpInterface>(op) || isBystander(op, outcome))
+    if (isPlainOp(op) || isa<SymbolOpInterface>(op) ||
+        isBystander(op, outcome) || (counts && !counts(op)))
       return;
     // The traits say what matters of the graph of blocks.
-    std::string name = op->getNumSuccessors()
-                           ? "branches"
-                           : op->getName().getStringRef().str();
-    for (StringAttr flag : getFlags(op))
-      name += " " + flag.str();
-    ops.insert(name);
+    ops.insert(op->getNumSuccessors() ? "branches" : describeOp(op));
   });
   return ops;
 }
@@ -207,9 +237,23 @@ std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
   if (symptom == endlessRecursion)
     return (cause + " in " + endlessRecursion).str();
   Traits traits = findTraits(module);
-  for (const Trait &trait : traits)
-    if (accountsFor(trait, outcome))
-      return cause + " where " + trait.text;
+  for (const Trait &trait : traits) {
+    if (!accountsFor(trait, outcome))
+      continue;
+    cause += " where " + trait.text;
+    // A choice among buffers misleads the analysis in ways of its own.
+    std::set<std::string> choices =
+        findTellingOps(module, outcome, choosesBuffer);
+    if (trait.isOfAliasing() && !choices.empty())
+      cause += ", with " + llvm::join(choices, ", ");
+    return cause;
+  }
+  // With no pattern at work it was a fold, and those have names.
+  if (outcome.pass == "canonicalize")
+    for (const std::string &frame : outcome.frames)
+      if (outcome.verdict == Verdict::CompilerCrash &&
+          StringRef(frame).contains("Op::"))
+        return cause + " in " + frame;
 
   // A crash that comes and goes does not reduce well, so its ops say little.
   constexpr size_t manyOps = 4;

@@ -97,6 +97,11 @@ static SmallVector<Value> listRoots(ValueRange values) {
   return roots;
 }
 
+static bool shareBuffer(ValueRange values) {
+  SmallVector<Value> roots = listRoots(values);
+  return DenseSet<Value>(llvm::from_range, roots).size() < roots.size();
+}
+
 static bool isOutside(Value value, Operation *op) {
   return !op->isAncestor(value.getParentRegion()->getParentOp());
 }
@@ -128,8 +133,10 @@ static void addWriteTraits(Operation *writer, ValueRange operands,
   for (Value operand : operands)
     if (isa<TensorType>(operand.getType()))
       for (Value root : withinBlocks.find(operand))
-        if (isa<BlockArgument>(root) &&
-            !root.getParentBlock()->findAncestorOpInBlock(*writer))
+        if (Operation *user =
+                root.getParentRegion()->findAncestorOpInRegion(*writer);
+            user && isa<BlockArgument>(root) &&
+            user->getBlock() != root.getParentBlock())
           add(traits, Trait::WritesInLaterBlock,
               "a block writes the argument of another");
 
@@ -138,10 +145,9 @@ static void addWriteTraits(Operation *writer, ValueRange operands,
          isa<TensorType>(root.getType()) && isOutside(root, op);
          op = op->getParentOp()) {
       if (auto loop = dyn_cast<scf::ForOp>(op)) {
-        if (root.getDefiningOp<tensor::EmptyOp>() &&
-            llvm::is_contained(listRoots(loop.getInitArgs()), root))
-          add(traits, Trait::BodyWritesEmptyInit,
-              "the body of scf.for writes the empty tensor that is its init");
+        if (llvm::is_contained(listRoots(loop.getInitArgs()), root))
+          add(traits, Trait::BodyWritesInit,
+              "the body of scf.for writes the tensor that is its init");
       } else if (isa<linalg::LinalgOp>(op)) {
         add(traits, Trait::BodyWritesOuter,
             "the body of a linalg op writes an outer tensor");
@@ -166,8 +172,7 @@ static bool isCast(Value value) {
 static void addCallTraits(func::CallOp call, Traits &traits) {
   if (call.getCallee() == call->getParentOfType<func::FuncOp>().getName())
     add(traits, Trait::Recursion, "a function calls itself");
-  SmallVector<Value> roots = listRoots(call.getOperands());
-  if (DenseSet<Value>(llvm::from_range, roots).size() < roots.size())
+  if (shareBuffer(call.getOperands()))
     add(traits, Trait::PassesTwice, "a call passes one buffer twice");
   addWriteTraits(call, call.getOperands(), traits);
 }
@@ -194,8 +199,12 @@ Traits bufsmith::findTraits(ModuleOp module) {
       addCallTraits(call, traits);
     if (auto dps = dyn_cast<DestinationStyleOpInterface>(op))
       addWriteTraits(op, dps.getDpsInits(), traits);
-    else if (auto loop = dyn_cast<LoopLikeOpInterface>(op))
+    if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
       addWriteTraits(op, loop.getInits(), traits);
+      if (shareBuffer(loop.getInits()))
+        add(traits, Trait::PassesTwice,
+            op->getName().getStringRef() + " starts with one buffer twice");
+    }
     if (!op->hasTrait<OpTrait::IsTerminator>())
       return;
     addBranchTraits(op, traits);

@@ -19,7 +19,7 @@ struct Trait {
     HandsOutTwice,
     HandsOutConstant,
     BodyWritesOuter,
-    BodyWritesEmptyInit,
+    BodyWritesInit,
     PassesTwice,
     WritesInLaterBlock,
     // These change the type of a call.
