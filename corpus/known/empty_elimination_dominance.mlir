@@ -2,9 +2,7 @@
 // INPUT: dense<[1, 2]> : tensor<2xi32>, false, 1 : i32
 // EXPECT: invalid-ir
 // LEAKS: allowed
-// CAUSE: eliminate-empty-tensors: invalid-ir with linalg.copy, scf.if
-// CAUSE: eliminate-empty-tensors: invalid-ir with scf.if, tensor.insert_slice
-// CAUSE: eliminate-empty-tensors: invalid-ir with scf.for, scf.if, tensor.insert_slice
+// CAUSE: eliminate-empty-tensors: invalid-ir where an op chooses among buffers
 // A tensor.empty inside scf.if is replaced by a value made from the result of that scf.if.
 func.func @main(%arg0: tensor<2xi32>, %arg1: i1, %arg2: i32) {
   %0 = scf.if %arg1 -> (tensor<2xi32>) {

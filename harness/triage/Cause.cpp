@@ -237,23 +237,20 @@ std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
   if (symptom == endlessRecursion)
     return (cause + " in " + endlessRecursion).str();
   Traits traits = findTraits(module);
+  std::set<std::string> choices =
+      findTellingOps(module, outcome, choosesBuffer);
   for (const Trait &trait : traits) {
     if (!accountsFor(trait, outcome))
       continue;
     cause += " where " + trait.text;
     // A choice among buffers misleads the analysis in ways of its own.
-    std::set<std::string> choices =
-        findTellingOps(module, outcome, choosesBuffer);
     if (trait.isOfAliasing() && !choices.empty())
       cause += ", with " + llvm::join(choices, ", ");
     return cause;
   }
-  // With no pattern at work it was a fold, and those have names.
-  if (outcome.pass == "canonicalize")
-    for (const std::string &frame : outcome.frames)
-      if (outcome.verdict == Verdict::CompilerCrash &&
-          StringRef(frame).contains("Op::"))
-        return cause + " in " + frame;
+  // This pass follows aliases backwards, through whatever ops lie between.
+  if (outcome.pass == "eliminate-empty-tensors" && !choices.empty())
+    return cause + " where an op chooses among buffers";
 
   // A crash that comes and goes does not reduce well, so its ops say little.
   constexpr size_t manyOps = 4;
