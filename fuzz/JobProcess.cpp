@@ -102,7 +102,7 @@ void bufsmith::runJob(const JobOptions &options, Schedule &schedule,
         corpus);
 
   // An external tool takes long to start, so it gets many programs at once.
-  size_t batchSize = options.judge.optTool.empty() ? 1 : 64;
+  size_t batchSize = options.judge.optTool.empty() ? 1 : 128;
   for (std::vector<uint64_t> indices;
        !(indices = reporting.takeIndices(batchSize)).empty();) {
     std::vector<Choices> streams;

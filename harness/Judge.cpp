@@ -1,6 +1,7 @@
 #include "harness/Judge.h"
 
 #include "harness/Pipeline.h"
+#include "harness/external/OptSession.h"
 #include "harness/worker/Examiner.h"
 #include "oracles/Dialects.h"
 
@@ -25,6 +26,7 @@ struct Judge::Impl {
   JudgeOptions options;
   std::unique_ptr<mlir::MLIRContext> context;
   Watchdog watchdog;
+  OptSession tool{options, watchdog};
   std::unique_ptr<Executor> executor;
   std::optional<ChildProcess> worker;
   unsigned trialsServed = 0;
@@ -64,7 +66,7 @@ Error Judge::Impl::startWorker() {
     if (Error error = Executor::start().moveInto(executor))
       return error;
   worker.emplace([&](Channel &channel) {
-    serveTrials(channel, *context, options, executor.get(), watchdog);
+    serveTrials(channel, *context, options, executor.get(), watchdog, tool);
   });
   trialsServed = 0;
   return Error::success();
@@ -238,16 +240,19 @@ std::optional<Outcome> Judge::confirm(const Trial &trial) {
 }
 
 std::vector<Outcomes> Judge::runAll(ArrayRef<Trial> trials) {
-  if (!impl->options.optTool.empty() && trials.size() > 1) {
-    // A worker that fails to start does so again for `run`, which tells of it.
-    if (!impl->worker || impl->trialsServed + trials.size() > trialsPerWorker)
-      consumeError(impl->startWorker());
-    if (impl->worker)
-      for (const Trial &trial : trials)
-        impl->send({.trial = trial, .isAnnouncement = true});
+  bool isBatch = !impl->options.optTool.empty() && trials.size() > 1;
+  if (isBatch) {
+    replaceWorker();
+    // A tool that cannot be started fails each trial in the same way.
+    consumeError(
+        prefetchTrials(trials, *impl->context, impl->options, impl->tool));
   }
   std::vector<Outcomes> results;
   for (const Trial &trial : trials)
     results.push_back(run(trial));
+  if (isBatch) {
+    replaceWorker();
+    impl->tool.forget();
+  }
   return results;
 }

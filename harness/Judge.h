@@ -98,7 +98,8 @@ public:
   /// read memory that they have freed it may take a few.
   std::optional<Outcome> confirm(const Trial &trial);
   /// As `run` on each. An external tool gets them all at once, which is quicker
-  /// but only screens them: `run` must confirm a finding.
+  /// but only screens them: `run` must confirm a finding. With a tool, this
+  /// process reads the programs too, so they must be generated ones.
   std::vector<Outcomes> runAll(llvm::ArrayRef<Trial> trials);
 
   /// From now on a finding stands only if `stands` says so of the trial of its

@@ -26,8 +26,8 @@ struct Workshop {
   const JudgeOptions &options;
   Executor *executor;
   Watchdog &watchdog;
+  OptSession &tool;
   PassRunner passes{context};
-  OptSession tool{options, watchdog};
   std::optional<Jit> jit;
 
   bool usesTool(const Variant &variant) const {
@@ -377,43 +377,33 @@ static Error examineTrial(Workshop &workshop, Request &request) {
   return Error::success();
 }
 
-/// Leaves out what cannot be read, for `examineTrial` to report.
-static Error prefetch(Workshop &workshop, ArrayRef<Trial> trials) {
-  workshop.watchdog.enter({Stage::Parsing}, lastResortSeconds);
+Error bufsmith::prefetchTrials(ArrayRef<Trial> trials, MLIRContext &context,
+                               const JudgeOptions &options, OptSession &tool) {
   std::vector<OwnedModule> modules;
   std::vector<CompileTask> tasks;
   for (const Trial &trial : trials) {
     std::optional<OwnedModule> module =
-        llvm::expectedToOptional(parseProgram(trial.program, workshop.context));
+        llvm::expectedToOptional(parseProgram(trial.program, context));
     if (!module || llvm::any_of(trial.variants, [](const Variant &variant) {
           return errorToBool(expandPipeline(variant.pipeline).takeError());
         }))
       continue;
-    tasks.push_back(
-        {.source = **module,
-         .variants = trial.variants,
-         .passSeconds = getPassSeconds(**module, trial, workshop.options)});
+    tasks.push_back({.source = **module,
+                     .variants = trial.variants,
+                     .passSeconds = getPassSeconds(**module, trial, options)});
     modules.push_back(std::move(*module));
   }
-  return workshop.tool.prefetch(tasks);
+  return tool.prefetch(tasks);
 }
 
 void bufsmith::serveTrials(Channel &channel, MLIRContext &context,
                            const JudgeOptions &options, Executor *executor,
-                           Watchdog &watchdog) {
+                           Watchdog &watchdog, OptSession &tool) {
   watchdog.arm();
   context.allowUnregisteredDialects();
-  Workshop workshop{channel, context, options, executor, watchdog};
-  std::vector<Trial> announced;
+  Workshop workshop{channel, context, options, executor, watchdog, tool};
   while (std::optional<Request> request = channel.receive<Request>()) {
     request->trial.program.ir = channel.receiveBytes().value_or("");
-    if (request->isAnnouncement) {
-      announced.push_back(std::move(request->trial));
-      continue;
-    }
-    // A tool that cannot be started fails each trial in the same way.
-    if (!announced.empty())
-      consumeError(prefetch(workshop, std::exchange(announced, {})));
     Reply last{.kind = Reply::Finished};
     if (Error error = examineTrial(workshop, *request))
       last = {.kind = Reply::Failed, .error = toString(std::move(error))};

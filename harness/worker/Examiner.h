@@ -11,11 +11,19 @@
 
 namespace bufsmith {
 
+class OptSession;
+
 /// Answers the requests on `channel` until it closes. `executor` is null when
 /// the options rule out the JIT.
 void serveTrials(Channel &channel, mlir::MLIRContext &context,
                  const JudgeOptions &options, Executor *executor,
-                 Watchdog &watchdog);
+                 Watchdog &watchdog, OptSession &tool);
+
+/// Has `tool` compile ahead for the workers that start from now on. It reads
+/// the programs in this process, and leaves out any that it cannot.
+llvm::Error prefetchTrials(llvm::ArrayRef<Trial> trials,
+                           mlir::MLIRContext &context,
+                           const JudgeOptions &options, OptSession &tool);
 
 } // namespace bufsmith
 

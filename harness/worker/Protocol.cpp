@@ -20,7 +20,6 @@ static void mapRequest(auto &field, auto &self) {
   field("keep_ir", self.trial.keepIr);
   field("collect_feedback", self.trial.collectFeedback);
   field("settled", self.settled);
-  field("is_announcement", self.isAnnouncement);
 }
 BUFSMITH_DEFINE_JSON(Request, mapRequest)
 

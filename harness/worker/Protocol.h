@@ -14,9 +14,6 @@ struct Request {
   /// The outcomes to leave out, by their index, which counts variants within
   /// entries.
   std::vector<unsigned> settled;
-  /// Only tells of a trial to come, so that an external tool gets many at once.
-  /// It has no answer.
-  bool isAnnouncement = false;
 };
 
 struct Plan {
