@@ -179,8 +179,14 @@ Outcomes Judge::run(const Trial &trial) {
     bool wasFresh = !impl->worker;
     size_t settledBefore = progress.settled.size();
     Expected<bool> finished = impl->converse(trial, progress);
-    if (!finished)
+    if (!finished && wasFresh)
       return finished.takeError();
+    // A worker whose context an earlier pass has damaged misreads valid IR.
+    if (!finished) {
+      consumeError(finished.takeError());
+      replaceWorker();
+      continue;
+    }
     if (*finished)
       break;
 

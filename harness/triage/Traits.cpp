@@ -27,9 +27,6 @@ namespace {
 /// Finds the values whose buffers a value may share if all goes in place.
 class RootFinder {
 public:
-  explicit RootFinder(bool crossesBranches = true)
-      : crossesBranches(crossesBranches) {}
-
   DenseSet<Value> find(Value value) {
     roots.clear();
     visited.clear();
@@ -41,13 +38,16 @@ public:
         continue;
       if (auto result = dyn_cast<OpResult>(next))
         follow(result);
-      else if (crossesBranches)
+      else
         follow(cast<BlockArgument>(next));
       if (worklist.size() == before)
         roots.insert(next);
     }
     return roots;
   }
+
+  /// The values on the way to the roots last found, both ends included.
+  const DenseSet<Value> &getVisited() const { return visited; }
 
 private:
   void follow(BlockArgument argument) {
@@ -77,7 +77,6 @@ private:
           worklist.push_back(block.back().getOperand(position));
   }
 
-  bool crossesBranches;
   DenseSet<Value> roots, visited;
   SmallVector<Value> worklist;
 };
@@ -129,16 +128,19 @@ static void addExitTraits(Operation *exit, const Twine &subject,
 /// Adds the traits of an op that may write the tensors among `operands`.
 static void addWriteTraits(Operation *writer, ValueRange operands,
                            Traits &traits) {
-  RootFinder withinBlocks(/*crossesBranches=*/false);
-  for (Value operand : operands)
-    if (isa<TensorType>(operand.getType()))
-      for (Value root : withinBlocks.find(operand))
-        if (Operation *user =
-                root.getParentRegion()->findAncestorOpInRegion(*writer);
-            user && isa<BlockArgument>(root) &&
-            user->getBlock() != root.getParentBlock())
-          add(traits, Trait::WritesInLaterBlock,
-              "a block writes the argument of another");
+  RootFinder finder;
+  for (Value operand : operands) {
+    if (!isa<TensorType>(operand.getType()))
+      continue;
+    finder.find(operand);
+    for (Value alias : finder.getVisited())
+      if (Operation *user =
+              alias.getParentRegion()->findAncestorOpInRegion(*writer);
+          user && isa<BlockArgument>(alias) &&
+          user->getBlock() != alias.getParentBlock())
+        add(traits, Trait::WritesInLaterBlock,
+            "a block writes the argument of another");
+  }
 
   for (Value root : listRoots(operands)) {
     for (Operation *op = writer->getParentOp();
