@@ -9,6 +9,7 @@
 
 using namespace bufsmith;
 using namespace llvm;
+using Clock = std::chrono::steady_clock;
 
 static void mapReport(auto &field, auto &self) {
   field("tally", self.tally);
@@ -50,8 +51,6 @@ public:
   std::optional<Job> job;
 
 private:
-  using Clock = std::chrono::steady_clock;
-
   void report(JobReport report) {
     report.tally = job->getTally();
     report.newFeedback = job->takeNewFeedback();
@@ -93,6 +92,19 @@ static void runGuided(ReportingJob &reporting, uint64_t seed,
                });
 }
 
+/// An external tool takes long to start, so it gets many programs at once. A
+/// batch that runs far past the deadline is lost, so it is sized by the `pace`
+/// of the one before.
+static size_t chooseBatchSize(const Schedule &schedule, Clock::duration pace) {
+  constexpr int64_t smallest = 4, first = 24, largest = 128;
+  if (!schedule.deadline)
+    return largest;
+  if (pace == Clock::duration::zero())
+    return first;
+  return std::clamp<int64_t>((*schedule.deadline - Clock::now()) / pace,
+                             smallest, largest);
+}
+
 void bufsmith::runJob(const JobOptions &options, Schedule &schedule,
                       StringRef corpus, Channel &channel) {
   ReportingJob reporting(options, schedule, channel);
@@ -101,14 +113,18 @@ void bufsmith::runJob(const JobOptions &options, Schedule &schedule,
         reporting, hash_combine(schedule.seed, schedule.next.load(), getpid()),
         corpus);
 
-  // An external tool takes long to start, so it gets many programs at once.
-  size_t batchSize = options.judge.optTool.empty() ? 1 : 128;
+  Clock::duration pace{};
   for (std::vector<uint64_t> indices;
-       !(indices = reporting.takeIndices(batchSize)).empty();) {
+       !(indices = reporting.takeIndices(options.judge.optTool.empty()
+                                             ? 1
+                                             : chooseBatchSize(schedule, pace)))
+            .empty();) {
+    Clock::time_point start = Clock::now();
     std::vector<Choices> streams;
     for (uint64_t index : indices)
       streams.push_back(Choices::fromSeed(schedule.seed, index));
     reporting.job->explore(streams, indices);
+    pace = (Clock::now() - start) / std::ssize(indices);
     reporting.job->triage();
   }
   reporting.finish();

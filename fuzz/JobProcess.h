@@ -8,6 +8,8 @@
 
 #include <atomic>
 
+#include <chrono>
+
 namespace bufsmith {
 
 /// Hands out program numbers to the jobs. It lives in shared memory.
@@ -17,6 +19,8 @@ struct Schedule {
   std::atomic<uint64_t> next = 0;
   uint64_t stride = 1, end = UINT64_MAX;
   std::atomic<bool> stopped = false;
+  /// When a timed campaign will be stopped.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
 };
 
 struct JobReport {

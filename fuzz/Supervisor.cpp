@@ -185,6 +185,10 @@ std::string Supervisor::describeProgress() const {
 Error Supervisor::supervise() {
   if (Error error = joinErrors(saveRun(), folder.writeReports()))
     return error;
+  if (options.seconds)
+    schedule.deadline = std::chrono::steady_clock::now() +
+                        std::chrono::milliseconds(std::llround(
+                            1000 * (options.seconds - getSeconds())));
   for (unsigned i = 0; i < options.jobs; ++i)
     startJob();
 
