@@ -37,9 +37,11 @@ TEST_F(PluginTest, AMissingPluginIsAnError) {
 
 TEST_F(PluginTest, FuzzVariesTheAnalysisInsideAPipeline) {
   writeTool("tool", R"(tee -a seen | mlir-opt "$@")");
-  ASSERT_EQ(run(std::string("bufsmith fuzz --programs 1 --seed 5 --size 12 "
-                            "--opt ./tool --allow-leaks --pipeline 'cse,") +
-                bufferize + ",symbol-dce'")
+  // With this option the tool does not refuse a program for its loops.
+  ASSERT_EQ(run("bufsmith fuzz --programs 1 --seed 5 --size 12 --opt ./tool "
+                "--allow-leaks --pipeline 'cse,one-shot-bufferize{"
+                "bufferize-function-boundaries allow-return-allocs-from-loops},"
+                "symbol-dce'")
                 .status,
             0);
   for (const char *heuristic :
@@ -47,7 +49,8 @@ TEST_F(PluginTest, FuzzVariesTheAnalysisInsideAPipeline) {
     EXPECT_THAT(read("seen"),
                 testing::ContainsRegex(
                     std::string("cse,one-shot-bufferize.bufferize-function-"
-                                "boundaries analysis-heuristic=") +
+                                "boundaries allow-return-allocs-from-loops "
+                                "analysis-heuristic=") +
                     heuristic + ".,symbol-dce"));
 }
 
