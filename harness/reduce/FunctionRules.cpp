@@ -172,6 +172,29 @@ static void joinBlocks(Region &region) {
       ;
 }
 
+/// Returns in place of `branch`: what that passes on, or else literals.
+static bool returnEarly(Operation *branch, Draft &draft) {
+  auto function = dyn_cast<func::FuncOp>(branch->getParentOp());
+  if (!function)
+    return false;
+  auto exits = function.getOps<func::ReturnOp>();
+  if (exits.empty())
+    return false;
+  Operation *copy = draft.at(branch);
+  SmallVector<Value> results;
+  for (Value returned : (*exits.begin()).getOperands()) {
+    auto passed = llvm::find(copy->getOperandTypes(), returned.getType());
+    results.push_back(
+        passed == copy->operand_type_end()
+            ? draft.makeLiteral(returned, copy)
+            : copy->getOperand(passed - copy->operand_type_begin()));
+    if (!results.back())
+      return false;
+  }
+  IRRewriter(copy).replaceOpWithNewOp<func::ReturnOp>(copy, results);
+  return true;
+}
+
 void bufsmith::simplifyBranches(Operation *op, const Specimen &, Edits &edits) {
   auto eraseUnreachable = [](Draft &draft) {
     IRRewriter rewriter(draft.copy.entry.getContext());
@@ -190,6 +213,12 @@ void bufsmith::simplifyBranches(Operation *op, const Specimen &, Edits &edits) {
 
   if (!isa<BranchOpInterface>(op))
     return;
+  edits.push_back([=](Draft &draft) {
+    if (!returnEarly(op, draft))
+      return false;
+    eraseUnreachable(draft);
+    return true;
+  });
   // The fault may need this branch, and yet not the jumps around it.
   if (auto jump = dyn_cast<cf::BranchOp>(op))
     edits.push_back([=](Draft &draft) { return joinNext(draft.at(jump)); });

@@ -44,13 +44,13 @@ static constexpr uint64_t traitWeight = 100;
 static uint64_t weigh(ModuleOp module) {
   uint64_t weight = 0;
   module.getBody()->walk([&](Operation *op) {
-    weight += op->hasTrait<OpTrait::ConstantLike>() ? 30
-              : isa<linalg::FillOp>(op)             ? 80
-              : isPlainOp(op)                       ? 40
-              : isa<cf::BranchOp>(op)               ? tellingWeight * 2 / 3
-              : isa<scf::IfOp, scf::ForOp>(op)      ? tellingWeight
-              : isa<linalg::GenericOp>(op)          ? 2 * tellingWeight - 1
-                                                    : 2 * tellingWeight;
+    weight += op->hasTrait<OpTrait::ConstantLike>() && isPlainOp(op) ? 30
+              : isa<linalg::FillOp>(op)                              ? 80
+              : isPlainOp(op)                                        ? 40
+              : isa<cf::BranchOp>(op)          ? tellingWeight * 2 / 3
+              : isa<scf::IfOp, scf::ForOp>(op) ? tellingWeight
+              : isa<linalg::GenericOp>(op)     ? 2 * tellingWeight - 1
+                                               : 2 * tellingWeight;
     weight += llvm::range_size(op->getDiscardableAttrs()) + getFlags(op).size();
     for (Type type : op->getResultTypes())
       weight += 4 + weighType(type);

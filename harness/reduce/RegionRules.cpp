@@ -90,6 +90,29 @@ static bool hoist(Operation *op, ArrayRef<Block *> blocks, Draft &draft) {
   return removeWithLiterals(op, draft);
 }
 
+/// Replaces a loop by its first trip and then its last, for a fault that one
+/// trip hands to the next.
+static bool hoistTwice(Operation *op, Block &body, Draft &draft) {
+  auto loop = cast<LoopLikeOpInterface>(draft.at(op));
+  IRMapping firstTrip;
+  firstTrip.map(loop.getRegionIterArgs(), loop.getInits());
+  for (BlockArgument argument : body.getArguments())
+    if (!firstTrip.contains(draft.at(argument))) {
+      Value literal = draft.makeLiteral(argument, loop);
+      if (!literal)
+        return false;
+      firstTrip.map(draft.at(argument), literal);
+    }
+  OpBuilder builder(loop);
+  for (Operation &nested : draft.at(&body)->without_terminator())
+    builder.clone(nested, firstTrip);
+  for (auto [init, yielded] :
+       llvm::zip(loop.getInitsMutable(), loop.getYieldedValues()))
+    init.set(firstTrip.lookupOrDefault(yielded));
+  draft.prefersLastValues = true;
+  return hoist(op, &body, draft);
+}
+
 /// Makes the blocks of `op` blocks of the function around it.
 static bool hoistBlocks(scf::ExecuteRegionOp op) {
   IRRewriter rewriter(op);
@@ -129,6 +152,9 @@ void bufsmith::hoistRegions(Operation *op, const Specimen &, Edits &edits) {
       wrapper && blocks.empty())
     edits.push_back(
         [=](Draft &draft) { return hoistBlocks(draft.at(wrapper)); });
+  if (isa<scf::ForOp>(op))
+    edits.push_back(
+        [=](Draft &draft) { return hoistTwice(op, *blocks.front(), draft); });
   if (isa<scf::WhileOp>(op))
     edits.push_back([=](Draft &draft) { return hoist(op, blocks, draft); });
 }

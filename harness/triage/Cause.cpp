@@ -24,6 +24,8 @@ static constexpr StringLiteral lostData = "lost data";
 static constexpr StringLiteral assertionMarker = "Assertion `";
 
 bool bufsmith::isPlainOp(Operation *op) {
+  if (isa<func::ConstantOp>(op))
+    return false;
   if (isa<ModuleOp, func::FuncOp, tensor::ExtractOp, tensor::InsertOp,
           tensor::SplatOp, tensor::FromElementsOp, tensor::EmptyOp,
           linalg::FillOp, memref::AllocOp, memref::LoadOp, memref::StoreOp>(
@@ -134,9 +136,16 @@ static bool isBystander(Operation *op, const Outcome &outcome) {
       !StringRef(outcome.pass).contains("dealloc") &&
       outcome.pass != "canonicalize")
     return true;
-  return outcome.verdict == Verdict::InvalidIr &&
-         !StringRef(outcome.faultingOp).starts_with("func.") &&
-         op->getParentOp()->getName().getStringRef() == outcome.faultingOp;
+  if (outcome.verdict != Verdict::InvalidIr)
+    return false;
+  auto isInvalid = [&](Operation *op) {
+    return op->getName().getStringRef() == outcome.faultingOp;
+  };
+  // An op that cannot run may have to stay in a region that does not.
+  if (isa<scf::ForOp, scf::IfOp>(op) && !outcome.faultingOp.empty() &&
+      !isInvalid(op) && llvm::none_of(op->getResultTypes(), isBufferLike))
+    return true;
+  return !isa<func::FuncOp>(op->getParentOp()) && isInvalid(op->getParentOp());
 }
 
 static bool touchesBuffers(Operation *root) {
