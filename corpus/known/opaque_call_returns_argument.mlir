@@ -5,6 +5,7 @@
 // CAUSE: one-shot-bufferize{bufferize-function-boundaries=false}: wrong data with func.call
 // CAUSE: one-shot-bufferize{bufferize-function-boundaries=false}: wrong data with func.call, tensor.collapse_shape
 // CAUSE: one-shot-bufferize{bufferize-function-boundaries=false}: wrong data with func.call, scf.for
+// CAUSE: one-shot-bufferize{bufferize-function-boundaries=false}: wrong data where scf.for yields one buffer twice
 // A call that stays on tensors gets a buffer that is written while the call's result is live.
 func.func private @f0(%arg0: tensor<2xi32>) -> tensor<2xi32> {
   return %arg0 : tensor<2xi32>

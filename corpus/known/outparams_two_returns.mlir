@@ -3,7 +3,6 @@
 // EXPECT: wrong-result
 // LEAKS: allowed
 // CAUSE: buffer-results-to-out-params{hoist-static-allocs}: wrong data with branches, func.call
-// CAUSE: buffer-results-to-out-params{hoist-dynamic-allocs}: wrong data with branches, func.call
 // The allocations of two returns are both replaced by one out parameter.
 func.func private @f0(%arg0: i1) -> memref<2xi32> {
   %alloc = memref.alloc() {alignment = 64 : i64} : memref<2xi32>

@@ -159,6 +159,14 @@ static bool touchesBuffers(Operation *root) {
       .wasInterrupted();
 }
 
+static bool hasArgumentLayout(func::CallOp call) {
+  auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+      call, call.getCalleeAttr());
+  return llvm::any_of(llvm::seq(call.getNumOperands()), [&](unsigned i) {
+    return callee.getArgAttr(i, "bufferization.buffer_layout");
+  });
+}
+
 /// The name of `op`, with what it has that reduction would have taken off.
 static std::string describeOp(Operation *op) {
   std::string text = op->getName().getStringRef().str();
@@ -167,6 +175,11 @@ static std::string describeOp(Operation *op) {
   if (auto transfer = dyn_cast<VectorTransferOpInterface>(op);
       transfer && transfer.getMask())
     text += " masked";
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op);
+      structured && !structured.hasOnlyProjectedPermutations())
+    text += " windowed";
+  if (auto call = dyn_cast<func::CallOp>(op); call && hasArgumentLayout(call))
+    text += " to a buffer_layout";
   if (isa<LoopLikeOpInterface>(op) && !touchesBuffers(op))
     text += " on scalars";
   return text;

@@ -30,8 +30,10 @@ struct Workshop {
   PassRunner passes{context};
   std::optional<Jit> jit;
 
-  bool usesTool(const Variant &variant) const {
-    return !options.optTool.empty() && !isReference(variant);
+  /// Only the linked MLIR can be traced.
+  bool usesTool(const Trial &trial, const Variant &variant) const {
+    return !options.optTool.empty() && !isReference(variant) &&
+           !trial.traceRewrites;
   }
 
   Jit &getJit() {
@@ -208,7 +210,7 @@ Error EntryExaminer::examine() {
     activity = {.outcome = firstOutcome + variant};
     if (llvm::is_contained(request.settled, activity.outcome))
       continue;
-    bool usesTool = workshop.usesTool(trial.variants[variant]);
+    bool usesTool = workshop.usesTool(trial, trial.variants[variant]);
     if (compile && usesTool && !external) {
       enter(Stage::Parsing);
       if (Error error = workshop.tool.startCompiler(task).moveInto(external))
@@ -337,7 +339,7 @@ static Error examineTrial(Workshop &workshop, Request &request) {
     Expected<PassSteps> steps = expandPipeline(variant.pipeline);
     if (!steps)
       return llvm::createFileError(trial.program.file, steps.takeError());
-    if (!workshop.usesTool(variant))
+    if (!workshop.usesTool(trial, variant))
       for (const PassStep &step : *steps)
         if (Error error = workshop.passes.prepare(step))
           return llvm::createFileError(trial.program.file, std::move(error));
