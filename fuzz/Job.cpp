@@ -2,6 +2,7 @@
 
 #include "harness/external/Shortcut.h"
 #include "harness/process/ChildProcess.h"
+#include "harness/triage/Cause.h"
 
 using namespace bufsmith;
 using namespace llvm;
@@ -11,7 +12,6 @@ static constexpr uint64_t programsPerAdaptation = 100;
 static constexpr uint64_t programsPerContext = 5000;
 static constexpr uint64_t feedbackPeriod = 7;
 static constexpr size_t maxQueued = 200;
-static constexpr double maxReductionSeconds = 5, maxToolReductionSeconds = 60;
 
 Job::Job(const JobOptions &options, Observer observer)
     : options(options), observer(std::move(observer)),
@@ -107,16 +107,36 @@ Job::Queued Job::takeMostNovel() {
   return queued;
 }
 
-void Job::triageOne(const Queued &queued) {
+/// How long a reduction may hold up the other hits.
+static double getTurnSeconds(const Outcome &outcome,
+                             const JudgeOptions &judge) {
+  // Each step through a tool takes a process. A fault that only the tool has is
+  // worth that, but a bare crash is mostly an old one that depends on the heap.
+  bool isBareCrash = getFamily(outcome.verdict) == "crash" &&
+                     !StringRef(outcome.detail).contains("Assertion");
+  return judge.optTool.empty() ? 5 : isBareCrash ? 1.5 : 60;
+}
+
+/// Has a hit whose turn has ended go on from `best` at its next.
+void Job::requeue(Queued queued, Case best) {
+  Outcome &outcome = queued.hit.outcome;
+  outcome.function = outcome.input = "";
+  outcome.variant = {best.pipeline, best.leaksAllowed};
+  queued.hit.program = std::move(best);
+  queue.push_back(std::move(queued));
+}
+
+void Job::triageOne(Queued queued) {
   double start = getCpuSeconds();
-  double deadline =
-      start + (options.judge.optTool.empty() ? maxReductionSeconds
-                                             : maxToolReductionSeconds);
+  double deadline = start + getTurnSeconds(queued.hit.outcome, options.judge);
+  Case smallest;
   bool cutShort = false;
-  auto onProgress = [&](const Case &, unsigned) {
+  auto onProgress = [&](const Case &best, unsigned) {
     book("triage", /*byWorkerStage=*/false);
     cutShort = !observer.onProgress() ||
                (options.adaptive && getCpuSeconds() > deadline);
+    if (cutShort)
+      smallest = best;
     return !cutShort;
   };
   // Ever fewer repeats are reduced to the end, for a smaller case, and none
@@ -141,6 +161,8 @@ void Job::triageOne(const Queued &queued) {
     novelty.learn(queued.hit, queued.sketch, "", seconds);
     tally.untriaged -= !cutShort;
     tally.unconfirmed += !cutShort;
+    if (cutShort && isBetterCase(smallest, queued.hit.program))
+      requeue(std::move(queued), std::move(smallest));
     return;
   }
 
@@ -152,7 +174,8 @@ void Job::triageOne(const Queued &queued) {
     if (best.reduced.ir.empty() ||
         isBetterCase(diagnosis->reduced, best.reduced)) {
       best.reduced = diagnosis->reduced;
-      completeDiagnosis(*judge, *diagnosis);
+      completeDiagnosis(*judge, *diagnosis,
+                        linkedJudge ? &*linkedJudge : nullptr);
       observer.onDiagnosis(std::move(*diagnosis));
     }
   }
@@ -161,20 +184,23 @@ void Job::triageOne(const Queued &queued) {
 
 /// At first nearly every hit is new, so triage gets a larger share. It is under
 /// a fifth from seven minutes on.
-static double getTriageBudget(double cpuSeconds) {
-  return 0.17 * cpuSeconds + std::min(0.13 * cpuSeconds, 12.0);
+static double getTriageBudget(double cpuSeconds, const JudgeOptions &judge) {
+  // Through a tool hits come half as fast, and most are reduced without it.
+  double scale = judge.optTool.empty() ? 1 : 0.5;
+  return scale * (0.17 * cpuSeconds + std::min(0.13 * cpuSeconds, 12.0));
 }
 
 void Job::triage() {
   while (!queue.empty() && observer.onProgress() &&
          (!options.adaptive ||
-          tally.stageSeconds["triage"] <= getTriageBudget(getCpuSeconds()))) {
+          tally.stageSeconds["triage"] <=
+              getTriageBudget(getCpuSeconds(), options.judge))) {
     Queued queued = takeMostNovel();
     std::optional<std::string> id;
     if (options.adaptive && (id = novelty.recognize(queued.hit)))
       countHit(*id);
     else
-      triageOne(queued);
+      triageOne(std::move(queued));
     book("triage", /*byWorkerStage=*/false);
   }
 }

@@ -62,7 +62,8 @@ private:
 
   void enqueue(Hit hit);
   Queued takeMostNovel();
-  void triageOne(const Queued &queued);
+  void triageOne(Queued queued);
+  void requeue(Queued queued, Case best);
   void countHit(llvm::StringRef id);
   /// Books the CPU time since the last call. That of this process goes to
   /// `stage`, and so does that of the workers unless `byWorkerStage`.

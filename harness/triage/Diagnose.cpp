@@ -146,10 +146,11 @@ std::optional<Diagnosis> bufsmith::findCause(Judge &judge, const Case &testCase,
   return diagnosis;
 }
 
-void bufsmith::completeDiagnosis(Judge &judge, Diagnosis &diagnosis) {
+void bufsmith::completeDiagnosis(Judge &judge, Diagnosis &diagnosis,
+                                 Judge *linked) {
   const Case &reduced = diagnosis.reduced;
   Outcome &outcome = diagnosis.outcome;
-  explain(judge, diagnosis);
+  explain(linked && diagnosis.isShared ? *linked : judge, diagnosis);
   diagnosis.irBefore = getIrBeforeLastPass(judge, reduced);
   diagnosis.irAfter = std::exchange(outcome.ir, {});
   outcome.irOrigins.clear();

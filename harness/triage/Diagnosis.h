@@ -27,6 +27,8 @@ struct Diagnosis {
   bool visibleToStockTools = true;
   /// Triage stopped at a cause that its observer had; nothing else is set.
   bool isRepeat = false;
+  /// The linked MLIR fails as the external tool does. It is not stored.
+  bool isShared = false;
 };
 
 llvm::json::Value toJSON(const Diagnosis &diagnosis);
@@ -58,7 +60,9 @@ std::optional<Diagnosis> diagnose(Judge &judge, const Case &testCase,
 std::optional<Diagnosis> findCause(Judge &judge, const Case &testCase,
                                    const Outcome &failure,
                                    const TriageObserver &observer = {});
-void completeDiagnosis(Judge &judge, Diagnosis &diagnosis);
+/// The experiments that explain a fault go to `linked` if it shares the fault.
+void completeDiagnosis(Judge &judge, Diagnosis &diagnosis,
+                       Judge *linked = nullptr);
 
 } // namespace bufsmith
 
