@@ -57,6 +57,8 @@ struct Trial {
   bool impatient = false;
   /// Runs no pass unless the source program is defined on every input.
   bool requireDefined = false;
+  /// Nor if it has results and all are undefined.
+  bool requireDefinedResult = false;
   /// The interpreter gives up on the source after so many steps; zero for its
   /// usual limit.
   uint64_t maxSourceSteps = 0;

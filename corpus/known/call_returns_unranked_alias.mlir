@@ -3,6 +3,7 @@
 // EXPECT: wrong-result
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize: wrong data with func.call, tensor.cast
+// CAUSE: one-shot-bufferize: lost data with func.call, tensor.cast, tensor.extract_slice, tensor.insert_slice
 // An unranked result of a call is not taken for an alias of the argument.
 func.func private @f0(%arg0: tensor<2xi32>) -> tensor<*xi32> {
   %cast = tensor.cast %arg0 : tensor<2xi32> to tensor<*xi32>

@@ -4,7 +4,7 @@
 // LEAKS: allowed
 // CAUSE: canonicalize: invalid-ir from MaskedLoadFolder on vector.maskedload
 // CAUSE: canonicalize: invalid-ir from MaskedStoreFolder on vector.maskedstore
-// A contiguous vector.gather becomes a load, though its memref has no unit stride.
+// A masked load or store whose mask is all true, as a contiguous gather gives, becomes a plain one though its memref has no unit stride.
 func.func @main(%arg0: memref<2xi64, strided<[?], offset: ?>>, %arg1: index, %arg2: vector<2xi64>, %arg3: i64) {
   %cst = arith.constant dense<[0, 1]> : vector<2xi32>
   %cst_0 = arith.constant dense<true> : vector<2xi1>

@@ -6,7 +6,9 @@
 // CAUSE: buffer-loop-hoisting: wrong data with memref.distinct_objects, scf.for
 // memref.distinct_objects is not taken to forward its operands, so a buffer is freed, hoisted or moved to the stack while it is in use.
 func.func @main() -> i32 {
+  %c7_i32 = arith.constant 7 : i32
   %alloc = memref.alloc() : memref<i32>
+  linalg.fill ins(%c7_i32 : i32) outs(%alloc : memref<i32>)
   %0 = memref.distinct_objects %alloc : memref<i32>
   %1 = memref.load %0[] : memref<i32>
   return %1 : i32

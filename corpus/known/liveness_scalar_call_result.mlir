@@ -5,7 +5,9 @@
 // A scalar result of a call counts as an alias of its buffer, so the free moves behind the return.
 func.func private @bufsmith_scribble0(memref<2xi32>) -> i32
 func.func @main() -> i32 {
+  %c7_i32 = arith.constant 7 : i32
   %alloc = memref.alloc() {alignment = 64 : i64} : memref<2xi32>
+  linalg.fill ins(%c7_i32 : i32) outs(%alloc : memref<2xi32>)
   %0 = call @bufsmith_scribble0(%alloc) : (memref<2xi32>) -> i32
   return %0 : i32
 }

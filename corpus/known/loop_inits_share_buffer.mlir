@@ -3,6 +3,7 @@
 // EXPECT: wrong-result
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize: wrong data where scf.for starts with one buffer twice
+// CAUSE: one-shot-bufferize: wrong data where scf.while starts with one buffer twice
 // Two inits that a loop overwrites without reading get one buffer.
 func.func @main(%arg0: index, %arg1: index, %arg2: i32, %arg3: i32) -> i32 {
   %0 = tensor.empty() : tensor<2xi32>

@@ -4,6 +4,7 @@
 #include "harness/triage/Blame.h"
 #include "harness/triage/Cause.h"
 #include "harness/triage/Traits.h"
+#include "harness/worker/Truth.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -106,6 +107,8 @@ private:
   bool stopped = false;
   /// Off for the first rounds, in which most edits succeed as they are.
   bool thorough = false;
+  /// With none, the case could not be called clean once its bug is fixed.
+  bool hasDefinedResult = false;
   bool sourceRuns = false, mustStayDefined = false;
   bool symptomVaries = false;
 
@@ -165,6 +168,7 @@ std::optional<Outcome> Reducer::run(const Case &candidate, StringRef entry,
                        .variants = {{candidate.pipeline}},
                        .impatient = true,
                        .requireDefined = mustStayDefined,
+                       .requireDefinedResult = hasDefinedResult,
                        .maxSourceSteps = mustStayDefined ? maxSteps : 0,
                        .keepIr = keepIr});
 }
@@ -434,6 +438,9 @@ Reduction Reducer::reduce(const Case &testCase) {
   // An edit easily makes a loop endless, which the judge is slow to give up on.
   maxSteps = 4 * original.steps + 20'000;
   sourceRuns = !original.fault;
+  hasDefinedResult =
+      sourceRuns &&
+      !Truth{.runs = {{.observation = original}}}.areAllResultsUndefined();
   mustStayDefined = sourceRuns || target.sourceDefined;
   if (!establish())
     return {};

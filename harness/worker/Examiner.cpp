@@ -202,6 +202,9 @@ Error EntryExaminer::examine() {
                                 truth.obstacle->verdict == Verdict::Undefined)))
     compile = false;
 
+  if (trial.requireDefinedResult && truth.areAllResultsUndefined())
+    compile = false;
+
   CompileTask task{source, trial.variants, pipelines, passSeconds,
                    trial.keepIr};
   std::unique_ptr<Compiler> linked = startLinkedCompiler(task, workshop.passes);

@@ -14,6 +14,7 @@ static void mapRequest(auto &field, auto &self) {
   field("engine", self.trial.engine);
   field("impatient", self.trial.impatient);
   field("require_defined", self.trial.requireDefined);
+  field("require_defined_result", self.trial.requireDefinedResult);
   field("poison_freed_memory", self.trial.poisonFreedMemory);
   field("trace_rewrites", self.trial.traceRewrites);
   field("max_source_steps", self.trial.maxSourceSteps);

@@ -126,6 +126,13 @@ TEST_F(ReduceTest, GivesOneCauseForAnyLinalgOpThatShowsIt) {
   }
 }
 
+TEST_F(ReduceTest, EachKnownCaseCanBeCalledCleanOnceItIsFixed) {
+  Result result = run("bufsmith check --engine interp --allow-leaks --pipeline "
+                      "symbol-dce $SOURCE/corpus/known");
+  EXPECT_EQ(result.status, 0) << result.out;
+  EXPECT_THAT(result.out, Not(HasSubstr(": undefined")));
+}
+
 TEST_F(ReduceTest, KeepsItsBestCaseWhenInterrupted) {
   generateFailing("fault-double-free", 200);
   Result result =
