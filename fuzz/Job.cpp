@@ -144,6 +144,8 @@ void Job::triageOne(Queued queued) {
   auto hasEnoughOf = [&](StringRef cause) {
     constexpr double slowSeconds = 0.4;
     std::string id = options.known.getId(cause);
+    if (options.savedIds.contains(id))
+      return true;
     auto best = bestCases.find(id);
     return best != bestCases.end() && (best->second.seconds > slowSeconds ||
                                        !isPowerOf2_64(tally.hits[id] + 1));

@@ -12,6 +12,8 @@ struct JobOptions {
   JudgeOptions judge;
   GeneratorOptions generator;
   KnownCauses known;
+  /// The findings that earlier runs have left in the campaign's folder.
+  llvm::StringSet<> savedIds;
   /// Adapts the generator and rations triage. Otherwise every hit is triaged,
   /// and nothing depends on what the job saw before.
   bool adaptive = true;

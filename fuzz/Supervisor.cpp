@@ -70,7 +70,9 @@ private:
 
 void Supervisor::startJob() {
   jobs.emplace_back([&](Channel &channel) {
-    runJob(options.job, schedule, options.corpus, channel);
+    JobOptions job = options.job;
+    job.savedIds.insert_range(make_first_range(folder.getCampaign().findings));
+    runJob(job, schedule, options.corpus, channel);
   });
 }
 
