@@ -3,6 +3,7 @@
 // EXPECT: wrong-result
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize: wrong data with branches, scf.if; blocks form a loop
+// CAUSE: one-shot-bufferize: wrong data with branches, linalg.generic, scf.if; blocks form a loop
 // An op in a region inside a loop of blocks is taken to run once, so it writes an outer tensor in place.
 func.func @main(%arg0: i64, %arg1: index, %arg2: index, %arg3: i64, %arg4: index) -> i32 {
   %splat = tensor.splat %arg0 : tensor<2xi64>

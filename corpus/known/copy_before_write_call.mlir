@@ -5,6 +5,7 @@
 // CAUSE: one-shot-bufferize{copy-before-write}: crash with func.call
 // CAUSE: one-shot-bufferize{copy-before-write}: crash with func.call, scf.for
 // CAUSE: one-shot-bufferize{copy-before-write}: crash with func.call, scf.if
+// CAUSE: one-shot-bufferize{copy-before-write}: crash where a function calls itself
 // With no analysis, a call reads analysis state that does not exist.
 func.func private @f1(%arg0: tensor<2xi32>) {
   return

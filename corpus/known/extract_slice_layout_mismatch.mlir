@@ -4,6 +4,7 @@
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize: invalid-ir with tensor.extract_slice
 // CAUSE: one-shot-bufferize: invalid-ir with tensor.insert_slice
+// CAUSE: one-shot-bufferize: invalid-ir with tensor.extract_slice, tensor.insert_slice
 // The type inferred for a rank-reducing subview is one that its verifier rejects.
 func.func @main(%arg0: index) {
   %cst = arith.constant dense<[[[[51, 52], [53, 54]], [[55, 56], [57, 58]]], [[[59, 60], [61, 62]], [[63, 64], [65, 66]]]]> : tensor<2x2x2x2xi64>

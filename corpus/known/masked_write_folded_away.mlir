@@ -5,6 +5,7 @@
 // CAUSE: empty-tensor-to-alloc-tensor: wrong data with vector.transfer_read, vector.transfer_write masked
 // CAUSE: canonicalize: wrong data with vector.transfer_read, vector.transfer_write masked
 // CAUSE: canonicalize: wrong data with vector.transfer_read masked, vector.transfer_write
+// CAUSE: empty-tensor-to-alloc-tensor: wrong data with vector.transfer_read masked, vector.transfer_write
 // A masked write of a whole tensor that was just read is folded to that tensor, as if it had no mask.
 func.func @main(%arg0: tensor<2xi32>, %arg1: tensor<2xi32>, %arg2: i32, %arg3: vector<2xi1>) -> tensor<2xi32> {
   %c0 = arith.constant 0 : index

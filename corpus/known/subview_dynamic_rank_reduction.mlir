@@ -5,8 +5,7 @@
 // CAUSE: canonicalize: wrong data from OpWithOffsetSizesAndStridesConstantArgumentFolder on memref.subview
 // CAUSE: canonicalize: invalid-ir from SubViewOpMemRefCastFolder on memref.subview
 // CAUSE: canonicalize: wrong data from SubViewOpMemRefCastFolder on memref.subview
-// CAUSE: canonicalize: crash with memref.dim, memref.subview
-// CAUSE: canonicalize: crash with tensor.extract_slice
+// CAUSE: canonicalize: crash in mlir::RewriterBase::replaceAllOpUsesWith
 // With dynamic strides, folding a subview drops another unit dimension than its type does.
 func.func @main(%arg0: memref<?x?x3xi32, strided<[?, ?, ?], offset: ?>>, %arg1: index, %arg2: index) -> memref<1x?xi32, strided<[?, ?], offset: ?>> {
   %c1 = arith.constant 1 : index

@@ -3,6 +3,7 @@
 // EXPECT: invalid-ir
 // LEAKS: allowed
 // CAUSE: canonicalize: invalid-ir from OpWithOffsetSizesAndStridesConstantArgumentFolder on memref.subview
+// CAUSE: canonicalize: crash in mlir::memref::SubViewOp::getDroppedDims
 // The dropped dimension of a subview with non-unit steps is not found, so folding keeps the rank.
 func.func @main(%arg0: memref<3x3x3xi32>, %arg1: memref<3x1xi32>, %arg2: index) {
   %c1 = arith.constant 1 : index

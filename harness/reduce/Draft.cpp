@@ -252,8 +252,10 @@ bool Draft::returnMore(bool everything) {
       returned.insert(argument);
   for (Operation &op : entry.front())
     for (Value result : op.getResults())
-      if (isa<TensorType>(result.getType()) &&
-          (everything || (result.use_empty() && !unusedBefore.contains(&op))))
+      if (bool isStranded = result.use_empty() && !unusedBefore.contains(&op);
+          isa<TensorType>(result.getType())
+              ? everything || isStranded
+              : isStranded && isa<tensor::ExtractOp, memref::LoadOp>(op))
         returned.insert(result);
   exit->setOperands(returned.getArrayRef());
   entry.setType(entry.getFunctionType().clone(entry.getArgumentTypes(),

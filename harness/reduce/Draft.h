@@ -76,9 +76,9 @@ public:
   /// A scalar of `type` that holds `number`.
   mlir::Value makeScalar(mlir::Type type, int number, mlir::Operation *user);
 
-  /// Has the entry also return its tensor arguments and the tensors that the
-  /// edit left without a use, or else every tensor; gives whether there were
-  /// any.
+  /// Has the entry also return its tensor arguments and the tensors and
+  /// elements that the edit left without a use, or else every tensor; gives
+  /// whether there were any.
   bool returnMore(bool everything);
   /// Erases the ops that the edit left without a use. Ops that had none before
   /// stay, since a fault may lie in them.

@@ -342,6 +342,14 @@ void bufsmith::dropAttributes(Operation *op, const Specimen &, Edits &edits) {
       draft.at(op)->removeDiscardableAttr(attribute.getName());
       return true;
     });
+  // Some mean nothing unless other ops have them too.
+  for (NamedAttribute attribute : op->getDiscardableAttrs())
+    edits.push_back([=](Draft &draft) {
+      draft.copy.module->walk([&](Operation *any) {
+        any->removeDiscardableAttr(attribute.getName());
+      });
+      return true;
+    });
   for (StringAttr flag : getFlags(op))
     edits.push_back([=](Draft &draft) {
       draft.at(op)->setInherentAttr(flag, nullptr);

@@ -10,7 +10,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Interfaces/VectorInterfaces.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "oracles/Reference.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -145,7 +145,7 @@ static bool isBystander(Operation *op, const Outcome &outcome) {
   if (isa<scf::ForOp, scf::IfOp>(op) && !outcome.faultingOp.empty() &&
       !isInvalid(op) && llvm::none_of(op->getResultTypes(), isBufferLike))
     return true;
-  return !isa<func::FuncOp>(op->getParentOp()) && isInvalid(op->getParentOp());
+  return isa<vector::MaskOp>(op->getParentOp()) && isInvalid(op->getParentOp());
 }
 
 static bool touchesBuffers(Operation *root) {
@@ -269,6 +269,13 @@ std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
     if (trait.isOfAliasing() && !choices.empty())
       cause += ", with " + llvm::join(choices, ", ");
     return cause;
+  }
+  // With no pattern at work it was a fold, and an op's folds have names.
+  if (outcome.pass == "canonicalize" &&
+      outcome.verdict == Verdict::CompilerCrash && !outcome.frames.empty()) {
+    auto ofOp = llvm::find_if(
+        outcome.frames, [](StringRef frame) { return frame.contains("Op::"); });
+    return cause + " in " + (ofOp == outcome.frames.end() ? symptom : *ofOp);
   }
   // This pass follows aliases backwards, through whatever ops lie between.
   if (outcome.pass == "eliminate-empty-tensors" && !choices.empty())

@@ -46,9 +46,6 @@ public:
     return roots;
   }
 
-  /// The values on the way to the roots last found, both ends included.
-  const DenseSet<Value> &getVisited() const { return visited; }
-
 private:
   void follow(BlockArgument argument) {
     for (BlockOperand &edge : argument.getOwner()->getUses())
@@ -125,37 +122,45 @@ static void addExitTraits(Operation *exit, const Twine &subject,
   }
 }
 
+namespace {
+/// By root, the blocks that have it as an argument, in regions of several.
+using Receivers = DenseMap<Value, SmallPtrSet<Block *, 2>>;
+} // namespace
+
+static Receivers findReceivers(ModuleOp module) {
+  Receivers receivers;
+  module.walk([&](Block *block) {
+    if (!block->getParent()->hasOneBlock())
+      for (Value root : listRoots(block->getArguments()))
+        receivers[root].insert(block);
+  });
+  return receivers;
+}
+
 /// Adds the traits of an op that may write the tensors among `operands`.
 static void addWriteTraits(Operation *writer, ValueRange operands,
-                           Traits &traits) {
-  RootFinder finder;
-  for (Value operand : operands) {
-    if (!isa<TensorType>(operand.getType()))
+                           const Receivers &receivers, Traits &traits) {
+  for (Value root : listRoots(operands)) {
+    if (!isa<TensorType>(root.getType()))
       continue;
-    finder.find(operand);
-    for (Value alias : finder.getVisited())
-      if (Operation *user =
-              alias.getParentRegion()->findAncestorOpInRegion(*writer);
-          user && isa<BlockArgument>(alias) &&
-          user->getBlock() != alias.getParentBlock())
+    for (Block *block : receivers.lookup(root))
+      if (Operation *user = block->getParent()->findAncestorOpInRegion(*writer);
+          user && user->getBlock() != block)
         add(traits, Trait::WritesInLaterBlock,
             "a block writes the argument of another");
-  }
-
-  for (Value root : listRoots(operands)) {
-    for (Operation *op = writer->getParentOp();
-         isa<TensorType>(root.getType()) && isOutside(root, op);
+    for (Operation *op = writer->getParentOp(); isOutside(root, op);
          op = op->getParentOp()) {
-      if (auto loop = dyn_cast<scf::ForOp>(op)) {
-        if (llvm::is_contained(listRoots(loop.getInitArgs()), root))
+      if (isa<scf::ForOp, scf::WhileOp>(op)) {
+        if (llvm::is_contained(listRoots(op->getOperands()), root))
           add(traits, Trait::BodyWritesInit,
-              "the body of scf.for writes the tensor that is its init");
+              "the body of " + op->getName().getStringRef() +
+                  " writes the tensor that is its init");
       } else if (isa<linalg::LinalgOp>(op)) {
         add(traits, Trait::BodyWritesOuter,
             "the body of a linalg op writes an outer tensor");
       } else if (isa<LoopLikeOpInterface, tensor::GenerateOp, tensor::PadOp>(
                      op) &&
-                 !isa<scf::WhileOp, scf::ForallOp>(op)) {
+                 !isa<scf::ForallOp>(op)) {
         add(traits, Trait::BodyWritesOuter,
             "the body of " + op->getName().getStringRef() +
                 " writes an outer tensor");
@@ -176,7 +181,6 @@ static void addCallTraits(func::CallOp call, Traits &traits) {
     add(traits, Trait::Recursion, "a function calls itself");
   if (shareBuffer(call.getOperands()))
     add(traits, Trait::PassesTwice, "a call passes one buffer twice");
-  addWriteTraits(call, call.getOperands(), traits);
 }
 
 static void addBranchTraits(Operation *exit, Traits &traits) {
@@ -193,16 +197,19 @@ static void addBranchTraits(Operation *exit, Traits &traits) {
 Traits bufsmith::findTraits(ModuleOp module) {
   DenseSet<StringRef> callees;
   module.walk([&](func::CallOp call) { callees.insert(call.getCallee()); });
+  Receivers receivers = findReceivers(module);
   Traits traits;
   module.getBody()->walk([&](Operation *op) {
     if (!op->getParentOfType<func::FuncOp>())
       return;
-    if (auto call = dyn_cast<func::CallOp>(op))
+    if (auto call = dyn_cast<func::CallOp>(op)) {
       addCallTraits(call, traits);
+      addWriteTraits(op, call.getOperands(), receivers, traits);
+    }
     if (auto dps = dyn_cast<DestinationStyleOpInterface>(op))
-      addWriteTraits(op, dps.getDpsInits(), traits);
+      addWriteTraits(op, dps.getDpsInits(), receivers, traits);
     if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
-      addWriteTraits(op, loop.getInits(), traits);
+      addWriteTraits(op, loop.getInits(), receivers, traits);
       if (shareBuffer(loop.getInits()))
         add(traits, Trait::PassesTwice,
             op->getName().getStringRef() + " starts with one buffer twice");
