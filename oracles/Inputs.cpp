@@ -339,6 +339,13 @@ static size_t measureProgress(const Trial &trial) {
          std::distance(op->getBlock()->begin(), op->getIterator());
 }
 
+/// A size or an index that was guessed wrong does not explain these.
+static bool misusesBuffer(const Fault &fault) {
+  return llvm::is_contained({Verdict::DoubleFree, Verdict::UseAfterFree,
+                             Verdict::InvalidFree, Verdict::WriteToReadonly},
+                            fault.verdict);
+}
+
 llvm::Expected<std::vector<Input>> Search::run() {
   constexpr unsigned maxInputs = 4, maxAttempts = 400, patience = 48;
   constexpr uint64_t maxWork = 3'000'000;
@@ -350,6 +357,7 @@ llvm::Expected<std::vector<Input>> Search::run() {
   // a limit of the trial or of the interpreter.
   std::optional<Input> fallback;
   bool fallbackIsDefined = false;
+  std::optional<Input> misuse;
   uint64_t work = 0;
   unsigned end = unknowns.empty() ? patience / 4 : maxAttempts;
 
@@ -363,6 +371,8 @@ llvm::Expected<std::vector<Input>> Search::run() {
       continue;
     Trial trial = attempt(*input);
     work += trial.work;
+    if (!misuse && trial.fault && misusesBuffer(*trial.fault))
+      misuse = input;
     if (!trial.fault) {
       size_t before = covered.size();
       covered.insert_range(trial.covered);
@@ -390,6 +400,9 @@ llvm::Expected<std::vector<Input>> Search::run() {
     }
   }
 
+  // To steer around such a path would be to call the program clean.
+  if (misuse)
+    kept.push_back(std::move(*misuse));
   if (kept.empty() && fallback)
     kept.push_back(std::move(*fallback));
   if (!kept.empty())

@@ -11,7 +11,8 @@ namespace bufsmith {
 /// Searches, repeatably, for a few inputs that keep `entry` defined and that
 /// between them take both sides of its branches. Where no input keeps it
 /// defined, or the interpreter cannot run it, gives one plausible input, whose
-/// run shows why. Fails only on an argument for which no value can be made.
+/// run shows why. An input on which it misuses a buffer comes last, if one is
+/// met. Fails only on an argument for which no value can be made.
 llvm::Expected<std::vector<Input>> makeUpInputs(mlir::func::FuncOp entry);
 
 } // namespace bufsmith

@@ -37,6 +37,11 @@ static bool mayBeRerounded(Operation *op) {
   auto flagged = dyn_cast<arith::ArithFastMathInterface>(op);
   arith::FastMathFlagsAttr flags =
       flagged ? flagged.getFastMathFlagsAttr() : nullptr;
+  // The interpreter computes wider floats as doubles, and a fold does not.
+  Type type = getElementTypeOrSelf(op->getOperand(0));
+  if (isa<Float80Type, Float128Type>(type) &&
+      op->hasTrait<OpTrait::Elementwise>())
+    return true;
   StringRef dialect = op->getName().getDialectNamespace();
   return (flags && flags.getValue() != arith::FastMathFlags::none) ||
          isa<arith::TruncFOp, arith::DivFOp>(op) || dialect == "math" ||
@@ -156,6 +161,12 @@ Outcome Assessment::interpret(Feedback *feedback) const {
                                 "it does not end, though its source does"};
     return observation;
   });
+  // The JIT may have passed a source that the interpreter would call undefined.
+  if (isFinding(outcome.verdict) &&
+      llvm::any_of(runs, [](const ExpectedRun &run) {
+        return run.observation.steps == 0;
+      }))
+    return {.detail = "the interpreter did not run its source"};
   outcome.interpreted = outcome.verdict != Verdict::Unsupported;
   return outcome;
 }

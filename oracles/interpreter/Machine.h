@@ -110,6 +110,9 @@ public:
   /// Gives up on the memory that a write to `tensor` may change once the
   /// program is bufferized.
   void disturbSharedMemory(const View &tensor, bool keepsContents);
+  /// From now on, a write to either buffer leaves the other undefined, since a
+  /// pass may make them one.
+  void noteClone(const View &original, const View &clone);
   /// Makes `value` an observed value of the run.
   void print(const Slot &value, mlir::Type type);
   Datum toDatum(const Slot &value, mlir::Type type);
@@ -158,6 +161,16 @@ private:
   Element *locate(const View &view, llvm::ArrayRef<int64_t> indices,
                   Access access);
   View prepareDestination(mlir::OpOperand &destination, bool keepsContents);
+  void disturbClones(Buffer &written);
+
+  /// Buffers that are clones of each other.
+  struct CloneFamily {
+    std::vector<llvm::IntrusiveRefCntPtr<Buffer>> members;
+    /// The one member that may still have defined elements, if there is one.
+    Buffer *lastWritten = nullptr;
+  };
+  /// By the address of each member.
+  llvm::DenseMap<uint64_t, std::shared_ptr<CloneFamily>> cloneFamilies;
 
   Program &program;
   const InterpreterOptions &options;

@@ -118,6 +118,29 @@ void Machine::inStackScope(function_ref<void()> body) {
     endLife(*stack.back(), current);
 }
 
+void Machine::noteClone(const View &original, const View &clone) {
+  std::shared_ptr<CloneFamily> &family =
+      cloneFamilies[original.buffer->address];
+  if (!family)
+    family = std::make_shared<CloneFamily>(CloneFamily{{original.buffer}});
+  family->members.push_back(clone.buffer);
+  family->lastWritten = nullptr;
+  cloneFamilies.try_emplace(clone.buffer->address,
+                            std::shared_ptr<CloneFamily>(family));
+}
+
+void Machine::disturbClones(Buffer &written) {
+  CloneFamily *family = cloneFamilies.lookup(written.address).get();
+  if (!family || std::exchange(family->lastWritten, &written) == &written)
+    return;
+  llvm::erase_if(family->members, [](auto &member) { return member->freed; });
+  for (const auto &member : family->members)
+    if (member != &written && !member->readOnly &&
+        spend(1 + member->cells.size() / 4))
+      for (Element &cell : member->cells)
+        cell.defined = false;
+}
+
 MutableArrayRef<Element> Machine::open(const View &view, Access access) {
   Buffer *buffer = view.buffer.get();
   if (Sharing *sharing = buffer->sharing.get(); sharing && sharing->home) {
@@ -135,6 +158,8 @@ MutableArrayRef<Element> Machine::open(const View &view, Access access) {
          *buffer);
   if (access == Access::Write) {
     ++buffer->version;
+    if (!cloneFamilies.empty())
+      disturbClones(*buffer);
     if (buffer->readOnly)
       fail(Verdict::WriteToReadonly,
            buffer->storage == Storage::Argument

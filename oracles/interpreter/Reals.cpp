@@ -140,6 +140,12 @@ static bool isExactSum(double left, double right, double sum) {
   return sum - left == right && sum - right == left;
 }
 
+/// The order of minimum and maximum, in which -0 comes before 0.
+static bool precedes(double left, double right) {
+  return left == right ? std::signbit(left) && !std::signbit(right)
+                       : left < right;
+}
+
 static Reals makeReals() {
   using X = const double *;
   Reals reals;
@@ -164,13 +170,17 @@ static Reals makeReals() {
   reals.add.isSum = reals.subtract.isSum = reals.multiplyAdd.isSum = true;
   reals.convert = {[](X x) { return x[0]; }, [](X, double) { return true; }};
   reals.minimum = {[](X x) {
-    return std::isunordered(x[0], x[1]) ? NAN : std::min(x[0], x[1]);
+    return std::isunordered(x[0], x[1]) ? NAN : std::min(x[0], x[1], precedes);
   }};
   reals.maximum = {[](X x) {
-    return std::isunordered(x[0], x[1]) ? NAN : std::max(x[0], x[1]);
+    return std::isunordered(x[0], x[1]) ? NAN : std::max(x[0], x[1], precedes);
   }};
-  reals.minNumber = {[](X x) { return std::fmin(x[0], x[1]); }};
-  reals.maxNumber = {[](X x) { return std::fmax(x[0], x[1]); }};
+  reals.minNumber = {[](X x) {
+    return std::isnan(x[0]) ? x[1] : std::min(x[0], x[1], precedes);
+  }};
+  reals.maxNumber = {[](X x) {
+    return std::isnan(x[0]) ? x[1] : std::max(x[0], x[1], precedes);
+  }};
   return reals;
 }
 

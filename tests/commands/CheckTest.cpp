@@ -288,3 +288,111 @@ TEST_F(CheckTest, HelpShowsOnlyOurOptions) {
   EXPECT_THAT(run("bufsmith --version").out, HasSubstr("MLIR 22."));
   EXPECT_EQ(run("bufsmith").status, 2);
 }
+
+TEST_F(CheckTest, AgreesWithTheFolderOnZerosNaNsAndRounding) {
+  EXPECT_EQ(check(R"(
+    func.func @main() -> (f32, f32, f32, f32, f32, f32) {
+      %zero = arith.constant 0.0 : f32
+      %minus = arith.constant -0.0 : f32
+      %one = arith.constant 1.0 : f32
+      %large = arith.constant 1152921573326323713 : i64
+      %a = arith.maximumf %minus, %zero : f32
+      %b = arith.minimumf %zero, %minus : f32
+      %c = arith.maxnumf %minus, %zero : f32
+      %d = arith.minnumf %zero, %minus : f32
+      %nan = arith.divf %zero, %zero : f32
+      %0 = math.copysign %one, %a : f32
+      %1 = math.copysign %one, %b : f32
+      %2 = math.copysign %one, %c : f32
+      %3 = math.copysign %one, %d : f32
+      %4 = math.copysign %one, %nan : f32
+      %5 = arith.sitofp %large : i64 to f32
+      return %0, %1, %2, %3, %4, %5 : f32, f32, f32, f32, f32, f32
+    }
+    // -----
+    func.func @rounds() -> f32 {
+      %large = arith.constant 1152921573326323713 : i64
+      %r = arith.sitofp %large : i64 to f32
+      return %r : f32
+    }
+    // -----
+    func.func @wide() -> f128 {
+      %one = arith.constant 1.0 : f128
+      %tiny = arith.constant 1.0e-20 : f128
+      %sum = arith.addf %one, %tiny : f128
+      %r = arith.subf %sum, %one : f128
+      return %r : f128
+    })",
+                  "--engine interp --pipeline canonicalize"),
+            "0\nmain clean \nrounds clean \nwide clean \n");
+}
+
+TEST_F(CheckTest, HoldsNoPassToAnAddress) {
+  EXPECT_EQ(check(R"(
+    func.func @address() -> index {
+      %unused = memref.alloc() : memref<i32>
+      %m = memref.alloc() : memref<i32>
+      %p = memref.extract_aligned_pointer_as_index %m : memref<i32> -> index
+      return %p : index
+    }
+    func.func @tensors(%t: tensor<i32>) -> i1 {
+      %a = bufferization.to_buffer %t read_only : tensor<i32> to memref<i32>
+      %b = bufferization.to_buffer %t read_only : tensor<i32> to memref<i32>
+      %p = memref.extract_aligned_pointer_as_index %a : memref<i32> -> index
+      %q = memref.extract_aligned_pointer_as_index %b : memref<i32> -> index
+      %same = arith.cmpi eq, %p, %q : index
+      return %same : i1
+    }
+    func.func @buffers(%a: memref<i32>, %b: memref<i32>) -> i1 {
+      %p = memref.extract_aligned_pointer_as_index %a : memref<i32> -> index
+      %q = memref.extract_aligned_pointer_as_index %b : memref<i32> -> index
+      %same = arith.cmpi eq, %p, %q : index
+      return %same : i1
+    })"),
+            "0\naddress undefined \ntensors undefined \nbuffers clean \n");
+}
+
+TEST_F(CheckTest, AWriteLeavesTheOtherSideOfACloneUndefined) {
+  auto under = [&](const std::string &written, const std::string &read) {
+    return check(R"(func.func @main(%a: memref<i32>, %x: i32) -> i32 {
+      %b = bufferization.clone %a : memref<i32> to memref<i32>
+      memref.store %x, )" +
+                     written + R"([] : memref<i32>
+      %r = memref.load )" +
+                     read + R"([] : memref<i32>
+      memref.dealloc %b : memref<i32>
+      return %r : i32 })",
+                 "--pipeline canonicalize");
+  };
+  EXPECT_EQ(under("%a", "%b"), "3\nmain undefined \n");
+  EXPECT_EQ(under("%b", "%a"), "3\nmain undefined \n");
+  EXPECT_EQ(under("%a", "%a"), "0\nmain clean \n");
+  EXPECT_EQ(under("%b", "%b"), "0\nmain clean \n");
+}
+
+TEST_F(CheckTest, MadeUpInputsDoNotSteerAroundABadFree) {
+  const std::string program = R"(
+    func.func @main(%n: index) {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %m = memref.alloc() : memref<4xi32>
+      scf.for %i = %c0 to %n step %c1 { memref.dealloc %m : memref<4xi32> }
+      return
+    })";
+  EXPECT_EQ(check(program, "--allow-leaks --pipeline cse"),
+            "3\nmain undefined \n");
+  EXPECT_EQ(check("// INPUT: 1 : index" + program, "--pipeline cse"),
+            "0\nmain clean \n");
+}
+
+TEST_F(CheckTest, BlamesNoPassForWhatTheJitMissedInTheSource) {
+  // The interpreter does not know the op that the passes remove.
+  EXPECT_EQ(check(R"(func.func @main(%x: f32) -> f32 {
+    %c2 = arith.constant 2 : index
+    %unused = complex.create %x, %x : complex<f32>
+    %t = tensor.from_elements %x, %x, %x, %x : tensor<4xf32>
+    %s = tensor.extract_slice %t[0] [%c2] [1] : tensor<4xf32> to tensor<?xf32>
+    %r = tensor.extract %s[%c2] : tensor<?xf32>
+    return %r : f32 })"),
+            "0\nmain clean \n");
+}

@@ -97,8 +97,15 @@ static Action integerToReal(bool isSigned) {
         APFloat::opOK;
     double value = wide.convertToDouble();
     Element result = encodeReal(value, s.resultType);
-    if (!isExact)
-      result.tolerance += static_cast<float>(std::abs(value) * 0x1p-52);
+    if (isExact)
+      return result;
+    result.tolerance += static_cast<float>(std::abs(value) * 0x1p-52);
+    // Rounding twice may end on the wrong neighbour.
+    APFloat real(cast<FloatType>(s.resultType).getFloatSemantics());
+    if (APFloat::semanticsHasSignedRepr(real.getSemantics())) {
+      real.convertFromAPInt(s[0], isSigned, APFloat::rmNearestTiesToEven);
+      result.bits = real.bitcastToAPInt();
+    }
     return result;
   });
 }

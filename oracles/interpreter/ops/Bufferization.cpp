@@ -31,6 +31,8 @@ static void runClone(Machine &m, bufferization::CloneOp op) {
   View result =
       m.allocateAs(cast<ShapedType>(op.getType()), source.sizes, Storage::Heap);
   m.copy(source, result);
+  if (m.isSource)
+    m.noteClone(source, result);
   m.observation.memory.bytesCopied +=
       countBytes(source.elementType(), countElements(source.sizes));
   m.give(std::move(result));

@@ -66,11 +66,17 @@ static Element sineAndCosine(const Scalars &s) {
   })(s.operands, s.resultType);
 }
 
+/// The sign of a NaN depends on who computed it.
+static Element copySign(const Scalars &s) {
+  static const RealFunction function{
+      [](X x) { return std::copysign(x[0], x[1]); }};
+  return std::isnan(s.real(1)) ? s.undefined()
+                               : function(s.operands, s.resultType);
+}
+
 static const RealFunction squareRoot{
     [](X x) { return std::sqrt(x[0]); },
     [](X x, double root) { return std::fma(root, root, -x[0]) == 0; }};
-static const RealFunction copySign{
-    [](X x) { return std::copysign(x[0], x[1]); }};
 static const RealFunction clamp{
     [](X x) { return std::min(std::max(x[0], x[1]), x[2]); }};
 

@@ -1,6 +1,7 @@
 // The memref ops that have no tensor twin.
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "oracles/interpreter/Semantics.h"
 
 using namespace mlir;
@@ -100,9 +101,25 @@ static void runExtractMetadata(Machine &m,
   m.giveAll(std::move(results));
 }
 
+/// Whether `user` takes an address only to tell buffers apart, as the lowering
+/// of `bufferization.dealloc` does, at once or by way of a scratch list.
+static bool tellsBuffersApart(Operation *user) {
+  if (auto store = dyn_cast<memref::StoreOp>(user))
+    return store.getMemref().getDefiningOp<memref::AllocOp>();
+  auto comparison = dyn_cast<arith::CmpIOp>(user);
+  return comparison && (comparison.getPredicate() == arith::CmpIPredicate::eq ||
+                        comparison.getPredicate() == arith::CmpIPredicate::ne);
+}
+
 static void runExtractPointer(Machine &m,
                               memref::ExtractAlignedPointerAsIndexOp op) {
-  m.give(makeIndex(m.view(op.getSource()).buffer->address));
+  const Buffer &buffer = *m.view(op.getSource()).buffer;
+  Element address = makeIndex(buffer.address);
+  // No pass keeps an address, and bufferization chooses a tensor's buffer.
+  address.defined =
+      !m.isSource || (buffer.storage != Storage::Borrowed &&
+                      llvm::all_of(op->getUsers(), tellsBuffersApart));
+  m.give(std::move(address));
 }
 
 static void runGenericAtomic(Machine &m, memref::GenericAtomicRMWOp op) {
