@@ -83,11 +83,26 @@ void Job::countHit(StringRef id) {
   ++tally.hits[id.str()];
 }
 
+static bool isBareCrash(const Outcome &outcome) {
+  return getFamily(outcome.verdict) == "crash" &&
+         !StringRef(outcome.detail).contains("Assertion");
+}
+
+bool Job::isToolsOwn(const Hit &hit) {
+  if (!linkedJudge || isBareCrash(hit.outcome))
+    return false;
+  std::optional<Outcome> linked =
+      linkedJudge->runOne({.program = hit.program,
+                           .variants = {hit.outcome.variant},
+                           .impatient = true});
+  return linked && !isFinding(linked->verdict);
+}
+
 void Job::enqueue(Hit hit) {
   if (options.adaptive)
     if (std::optional<std::string> id = novelty.recognize(hit))
       return countHit(*id);
-  Novelty::Sketch sketch = novelty.sketch(hit);
+  Novelty::Sketch sketch = novelty.sketch(hit, isToolsOwn(hit));
   queue.push_back({std::move(hit), std::move(sketch)});
   if (!options.adaptive || queue.size() < 2 * maxQueued)
     return;
@@ -112,9 +127,8 @@ static double getTurnSeconds(const Outcome &outcome,
                              const JudgeOptions &judge) {
   // Each step through a tool takes a process. A fault that only the tool has is
   // worth that, but a bare crash is mostly an old one that depends on the heap.
-  bool isBareCrash = getFamily(outcome.verdict) == "crash" &&
-                     !StringRef(outcome.detail).contains("Assertion");
-  return judge.optTool.empty() ? 5 : isBareCrash ? 1.5 : 60;
+
+  return judge.optTool.empty() ? 5 : isBareCrash(outcome) ? 1.5 : 60;
 }
 
 /// Has a hit whose turn has ended go on from `best` at its next.

@@ -62,6 +62,7 @@ private:
     double seconds = 0;
   };
 
+  bool isToolsOwn(const Hit &hit);
   void enqueue(Hit hit);
   Queued takeMostNovel();
   void triageOne(Queued queued);

@@ -16,11 +16,13 @@ static std::string getPlace(const Outcome &outcome) {
   return place.empty() ? std::to_string(outcome.crashSite) : place;
 }
 
-Novelty::Sketch Novelty::sketch(const Hit &hit) {
+Novelty::Sketch Novelty::sketch(const Hit &hit, bool isToolsOwn) {
   const Outcome &outcome = hit.outcome;
   Sketch sketch{.symptom = toString(outcome.verdict).str() + outcome.pass +
-                           getSymptom(outcome),
-                .ops = hit.ops};
+                           getSymptom(outcome) +
+                           (isToolsOwn ? " in the tool" : ""),
+                .ops = hit.ops,
+                .isToolsOwn = isToolsOwn};
   for (StringRef feature : hit.features) {
     unsigned number = featureNumbers.try_emplace(feature, featureNumbers.size())
                           .first->second;
@@ -33,6 +35,9 @@ Novelty::Sketch Novelty::sketch(const Hit &hit) {
 double Novelty::getFamiliarity(const Sketch &hit) const {
   // A small program reduces sooner, and has fewer bugs to confuse.
   double familiarity = 0.5 * std::log2(hit.ops + 10.0);
+  // Such a fault is what a campaign through a tool is for.
+  if (hit.isToolsOwn)
+    familiarity -= 4;
   auto known = patterns.find(hit.symptom);
   if (known == patterns.end())
     return familiarity;

@@ -17,9 +17,11 @@ public:
     std::string symptom;
     llvm::BitVector features;
     unsigned ops = 0;
+    /// An external tool has the fault, and the linked MLIR does not.
+    bool isToolsOwn = false;
   };
 
-  Sketch sketch(const Hit &hit);
+  Sketch sketch(const Hit &hit, bool isToolsOwn);
 
   /// Lower for a hit that should be triaged sooner.
   double getFamiliarity(const Sketch &hit) const;

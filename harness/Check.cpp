@@ -95,7 +95,7 @@ Expected<std::vector<Judgement>> Judge::check(const Case &testCase) {
   if (!pipeline.empty())
     trial.variants = {{pipeline.str()}, getReferenceVariant()};
 
-  Outcomes outcomes = run(trial);
+  Outcomes outcomes = runWarm(trial);
   if (!outcomes)
     return outcomes.takeError();
   if (outcomes->empty())

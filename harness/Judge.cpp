@@ -226,11 +226,35 @@ Outcomes Judge::run(const Trial &trial) {
   return std::move(progress.outcomes);
 }
 
-std::optional<Outcome> Judge::runOne(const Trial &trial) {
-  std::optional<std::vector<Outcome>> outcomes = expectedToOptional(run(trial));
-  if (!outcomes || outcomes->empty())
+static std::optional<Outcome> takeFirst(Outcomes outcomes) {
+  std::optional<std::vector<Outcome>> all =
+      expectedToOptional(std::move(outcomes));
+  if (!all || all->empty())
     return std::nullopt;
-  return std::move(outcomes->front());
+  return std::move(all->front());
+}
+
+std::optional<Outcome> Judge::runOne(const Trial &trial) {
+  return takeFirst(run(trial));
+}
+
+Outcomes Judge::runWarm(const Trial &trial) {
+  constexpr size_t maxBytes = 100'000;
+  auto hasFinding = [](const Outcome &outcome) {
+    return isFinding(outcome.verdict);
+  };
+  bool isWarm = impl->worker || !impl->options.optTool.empty();
+  Outcomes outcomes = run(trial);
+  if (isWarm || !outcomes || any_of(*outcomes, hasFinding) ||
+      trial.program.ir.size() > maxBytes)
+    return outcomes;
+  Trial again = trial;
+  again.engine = Engine::Interpreter;
+  if (auto second = expectedToOptional(run(again)))
+    for (auto [first, later] : zip(*outcomes, *second))
+      if (hasFinding(later) && !later.pass.empty())
+        first = std::move(later);
+  return outcomes;
 }
 
 std::optional<Outcome> Judge::confirm(const Trial &trial) {
@@ -238,7 +262,7 @@ std::optional<Outcome> Judge::confirm(const Trial &trial) {
   std::optional<Outcome> outcome;
   for (int chance = 0; chance < chances; ++chance) {
     replaceWorker();
-    outcome = runOne(trial);
+    outcome = takeFirst(runWarm(trial));
     if (!outcome || isFinding(outcome->verdict))
       break;
   }

@@ -95,6 +95,10 @@ public:
   Outcomes run(const Trial &trial);
   /// For a trial of one entry and one variant; nothing if it cannot be read.
   std::optional<Outcome> runOne(const Trial &trial);
+  /// As `run`, but a fresh worker that finds nothing has a second go. On a
+  /// first call the dynamic linker wipes the stack, which hides a read of a
+  /// variable that was never set.
+  Outcomes runWarm(const Trial &trial);
   /// As `runOne`, in fresh workers until one gives a finding. The passes can
   /// corrupt their own heap, so only such a run confirms one, and where they
   /// read memory that they have freed it may take a few.

@@ -3,6 +3,7 @@
 // EXPECT: invalid-ir
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize{copy-before-write}: invalid-ir with branches, tensor.extract_slice; blocks form a loop
+// CAUSE: one-shot-bufferize{copy-before-write function-boundary-type-conversion=identity-layout-map}: invalid-ir with branches, tensor.extract_slice; blocks form a loop
 // A slice that goes round a loop of blocks is given the layout of the first trip.
 func.func @main(%arg0: i1) {
   %cst = arith.constant dense<[51, 52, 53, 54, 55]> : tensor<5xi32>

@@ -2,6 +2,7 @@
 // INPUT: dense<[1, 2]> : tensor<2xi32>, 0 : index, 21 : i32
 // EXPECT: leak
 // CAUSE: ownership-based-buffer-deallocation: leak with bufferization.clone, memref.dealloc
+// CAUSE: ownership-based-buffer-deallocation: leak with bufferization.clone, memref.dealloc, scf.for on scalars
 // Folding a clone erases the free of its source, which nothing else frees since it is managed manually.
 func.func @main(%arg0: memref<2xi32>, %arg1: index, %arg2: i32) {
   %alloc = memref.alloc() {bufferization.manual_deallocation} : memref<2xi32>

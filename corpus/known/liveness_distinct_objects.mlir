@@ -4,6 +4,8 @@
 // CAUSE: optimize-allocation-liveness: wrong lifetime with memref.distinct_objects, scf.parallel
 // CAUSE: promote-buffers-to-stack: wrong lifetime with memref.distinct_objects
 // CAUSE: buffer-loop-hoisting: wrong data with memref.distinct_objects, scf.for
+// CAUSE: optimize-allocation-liveness: wrong lifetime with memref.distinct_objects, scf.for
+// CAUSE: promote-buffers-to-stack: wrong lifetime with func.call, memref.distinct_objects
 // memref.distinct_objects is not taken to forward its operands, so a buffer is freed, hoisted or moved to the stack while it is in use.
 func.func @main() -> i32 {
   %c7_i32 = arith.constant 7 : i32

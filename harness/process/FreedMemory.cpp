@@ -15,3 +15,9 @@ extern "C" void free(void *block) noexcept {
     return __libc_free(block);
   std::memset(block, 0xA5, malloc_usable_size(block));
 }
+
+[[gnu::noinline]] void bufsmith::poisonStack() {
+  char frames[1 << 15];
+  std::memset(frames, 0xA5, sizeof frames);
+  asm volatile("" : : "r"(frames) : "memory");
+}

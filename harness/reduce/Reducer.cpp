@@ -31,7 +31,9 @@ static uint64_t weighType(Type type) {
     return weight + 12;
   weight += 1 + std::abs(shaped.getRank() - 1);
   for (int64_t size : shaped.getShape())
-    weight += ShapedType::isDynamic(size) ? 3 : size != 2;
+    weight += ShapedType::isDynamic(size)
+                  ? 3
+                  : (size != 2) + (size > largestSmallSize);
   auto memref = dyn_cast<MemRefType>(type);
   return weight + (memref && !memref.getLayout().isIdentity());
 }

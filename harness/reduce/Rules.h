@@ -30,7 +30,8 @@ Rule dropFunctionResults, observeEarlier, dropFunctionArguments, inlineCall,
     simplifyBranches;
 
 // TypeRules.cpp
-Rule simplifyTypes, dissolveView;
+Rule simplifyTypes, dissolveView, shrinkSizes;
+constexpr int64_t largestSmallSize = 8;
 
 /// In the order in which they are tried: those that gain the most come first.
 inline constexpr std::array reductionRules = {
@@ -41,8 +42,8 @@ inline constexpr std::array reductionRules = {
     dissolveView,        simplifyOp,
     simplifyRegionOp,    replaceOperands,
     unshareOperands,     dropFunctionArguments,
-    simplifyTypes,       dropAttributes,
-    generalizeLinalgOp};
+    shrinkSizes,         simplifyTypes,
+    dropAttributes,      generalizeLinalgOp};
 
 /// Edits that make names and inputs plainer, though no smaller.
 Edits getTidyingEdits(const Specimen &specimen);

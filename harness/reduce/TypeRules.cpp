@@ -10,6 +10,8 @@
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
+#include <set>
+
 using namespace bufsmith;
 using namespace mlir;
 
@@ -74,6 +76,33 @@ static bool isView(Operation *op) {
              op);
 }
 
+/// Applies `replacer` to the program and its input, and makes new data where a
+/// type changes.
+static void replaceEverywhere(AttrTypeReplacer &replacer, Draft &draft) {
+  ModuleOp module = *draft.copy.module;
+  int first = 1;
+  replacer.addReplacement(
+      [&](TypedAttr data) -> AttrTypeReplacer::ReplaceFnResult<Attribute> {
+        Type type = replacer.replace(data.getType());
+        if (type == data.getType())
+          return std::nullopt;
+        Attribute attribute = makeDatumFor(type, first += 10).toAttribute();
+        if (isa<VectorType>(type))
+          attribute = cast<DenseElementsAttr>(attribute).reshape(
+              cast<ShapedType>(type));
+        return std::pair(attribute, WalkResult::skip());
+      });
+  for (auto [attribute, type] :
+       llvm::zip(draft.copy.input, draft.copy.entry.getArgumentTypes()))
+    if (Type replaced = replacer.replace(type); replaced != type)
+      attribute = makeDatumFor(replaced, first += 10).toAttribute();
+    else
+      attribute = replacer.replace(attribute);
+  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
+                                        /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+}
+
 static bool replaceType(Type from, Type to, Draft &draft) {
   ModuleOp module = *draft.copy.module;
   auto shape = dyn_cast<ShapedType>(to);
@@ -87,7 +116,6 @@ static bool replaceType(Type from, Type to, Draft &draft) {
       touched.push_back(op);
   });
 
-  int first = 1;
   AttrTypeReplacer replacer;
   replacer.addReplacement(
       [&](Type type) -> AttrTypeReplacer::ReplaceFnResult<Type> {
@@ -95,24 +123,7 @@ static bool replaceType(Type from, Type to, Draft &draft) {
           return std::pair(to, WalkResult::skip());
         return std::nullopt;
       });
-  replacer.addReplacement(
-      [&](TypedAttr data) -> AttrTypeReplacer::ReplaceFnResult<Attribute> {
-        Type type = replacer.replace(data.getType());
-        if (type == data.getType())
-          return std::pair(Attribute(data), WalkResult::skip());
-        Attribute attribute = makeDatumFor(type, first += 10).toAttribute();
-        if (isa<VectorType>(type))
-          attribute = cast<DenseElementsAttr>(attribute).reshape(
-              cast<ShapedType>(type));
-        return std::pair(attribute, WalkResult::skip());
-      });
-  for (auto [attribute, type] :
-       llvm::zip(draft.copy.input, draft.copy.entry.getArgumentTypes()))
-    if (Type replaced = replacer.replace(type); replaced != type)
-      attribute = makeDatumFor(replaced, first += 10).toAttribute();
-  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
-                                        /*replaceLocs=*/false,
-                                        /*replaceTypes=*/true);
+  replaceEverywhere(replacer, draft);
   if (!shape)
     return true;
 
@@ -172,4 +183,47 @@ void bufsmith::simplifyTypes(Operation *op, const Specimen &specimen,
             return replaceType(type, to, draft);
           });
   }
+}
+
+/// Puts `to` for `from` in every shape, slice, bound and index.
+static void replaceSize(int64_t from, int64_t to, Draft &draft) {
+  auto shrink = [&](ArrayRef<int64_t> sizes) {
+    SmallVector<int64_t> smaller(sizes);
+    llvm::replace(smaller, from, to);
+    return smaller;
+  };
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([&](ShapedType type) -> Type {
+    return type.hasRank() ? type.clone(shrink(type.getShape())) : type;
+  });
+  replacer.addReplacement([&](DenseI64ArrayAttr sizes) -> Attribute {
+    return DenseI64ArrayAttr::get(sizes.getContext(), shrink(sizes));
+  });
+  replacer.addReplacement([&](IntegerAttr number) -> Attribute {
+    return number.getType().isIndex() && number.getInt() == from
+               ? IntegerAttr::get(number.getType(), to)
+               : number;
+  });
+  replaceEverywhere(replacer, draft);
+}
+
+/// A large size is tied to bounds and slices, which must shrink with it.
+void bufsmith::shrinkSizes(Operation *op, const Specimen &specimen,
+                           Edits &edits) {
+  if (op != *specimen.module)
+    return;
+  std::set<int64_t> sizes;
+  auto note = [&](TypeRange types) {
+    for (Type type : types)
+      if (auto shaped = dyn_cast<ShapedType>(type); shaped && shaped.hasRank())
+        llvm::copy_if(shaped.getShape(), std::inserter(sizes, sizes.end()),
+                      [](int64_t size) { return size > largestSmallSize; });
+  };
+  op->walk([&](Operation *nested) { note(nested->getOperandTypes()); });
+  for (int64_t size : sizes)
+    for (int64_t smaller : {int64_t{2}, int64_t{4}, largestSmallSize})
+      edits.push_back([=](Draft &draft) {
+        replaceSize(size, smaller, draft);
+        return true;
+      });
 }

@@ -288,6 +288,8 @@ std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
     return cause + " in " + (symptom.empty() ? "a large program" : symptom);
   if (!ops.empty())
     cause += " with " + llvm::join(ops, ", ");
+  else if (outcome.verdict == Verdict::InvalidIr && !outcome.faultingOp.empty())
+    cause += " in " + outcome.faultingOp;
   for (const Trait &trait : traits)
     if (trait.kind > Trait::ReturnsCast ||
         // Which buffers alias has no bearing on whether their types agree.

@@ -282,7 +282,8 @@ Outcome EntryExaminer::run(unsigned variant, ModuleOp module) {
   auto compiled = module.lookupSymbol<func::FuncOp>(entry.getName());
   if (!compiled)
     return {.detail = "the pipeline leaves no func.func @" +
-                      entry.getName().str() + "; it must stop before lowering"};
+                      entry.getName().str() +
+                      "; it must keep the entry and stop before lowering"};
   FailureOr<Boundary> boundary =
       inferBoundary(entry, compiled, pipelines[variant]);
   if (failed(boundary))

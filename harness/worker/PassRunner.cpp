@@ -1,6 +1,7 @@
 #include "harness/worker/PassRunner.h"
 
 #include "harness/Program.h"
+#include "harness/process/FreedMemory.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassRegistry.h"
 
@@ -52,6 +53,7 @@ llvm::Error PassRunner::prepare(const PassStep &step) {
 }
 
 bool PassRunner::run(const PassStep &step, ModuleOp module, Outcome &outcome) {
+  poisonStack();
   return attempt(context, Verdict::Refused, outcome,
                  [&] { return managers.at(step.str())->run(module); });
 }

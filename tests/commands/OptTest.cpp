@@ -54,6 +54,22 @@ func.func @main(%c: i1, %a: tensor<2xi32>, %b: tensor<2xi32>) -> tensor<2xi32> {
   return %t : tensor<2xi32>
 })";
 
+TEST_F(OptTest, ReadsAToolWhoseOutputAloneGoesThroughAFilter) {
+  writeTool("piped", "set -o pipefail; mlir-opt \"$@\" | tac | tac");
+  EXPECT_EQ(summarize(check("--opt ./piped", makeCase(getFullPipeline()))),
+            "clean");
+  llvm::json::Object refusal =
+      check("--opt ./piped", R"(// PIPELINE: one-shot-bufferize
+      func.func @main(%c: i1, %t: tensor<2xi32>, %u: tensor<2xi32>) -> tensor<2xi32> {
+        %r = scf.while (%p = %t) : (tensor<2xi32>) -> tensor<2xi32> {
+          scf.condition(%c) %u : tensor<2xi32>
+        } do { ^bb0(%q: tensor<2xi32>): scf.yield %q : tensor<2xi32> }
+        return %r : tensor<2xi32> })");
+  EXPECT_EQ(summarize(refusal), "refused in one-shot-bufferize");
+  EXPECT_THAT(refusal.getString("detail").value_or("").str(),
+              testing::HasSubstr("not equivalent"));
+}
+
 TEST_F(OptTest, AgreesWithTheLinkedMlirInBatchesAndWithout) {
   writeTool("plain", R"([[ $* != *--run-reproducer* ]] && exec mlir-opt "$@")");
   for (const auto &[text, summary] :

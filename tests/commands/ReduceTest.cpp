@@ -133,6 +133,18 @@ TEST_F(ReduceTest, EachKnownCaseCanBeCalledCleanOnceItIsFixed) {
   EXPECT_THAT(result.out, Not(HasSubstr(": undefined")));
 }
 
+TEST_F(ReduceTest, ShrinksASizeTogetherWithTheBoundsThatDependOnIt) {
+  write("case.mlir", "// PIPELINE: " + bufferize + R"(
+      // LEAKS: allowed
+      func.func @main(%t: tensor<500xi32>, %v: i32) -> tensor<500xi32> {
+        %r = scf.forall (%i) in (500) shared_outs(%out = %t) -> tensor<500xi32> {
+          %unused = tensor.insert %v into %out[%i] : tensor<500xi32>
+        }
+        return %r : tensor<500xi32> })");
+  EXPECT_THAT(run("bufsmith reduce case.mlir").out,
+              AllOf(HasSubstr("scf.forall"), Not(HasSubstr("500"))));
+}
+
 TEST_F(ReduceTest, KeepsItsBestCaseWhenInterrupted) {
   generateFailing("fault-double-free", 200);
   Result result =
