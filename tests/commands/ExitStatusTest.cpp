@@ -26,7 +26,7 @@ protected:
 TEST_F(ExitStatusTest, RefusesOptionsThatWouldTestNothing) {
   expectError("bufsmith fuzz --programs 1 --out out --pipeline '" +
                   getFullPipeline() + ",convert-to-llvm'",
-              "must stop before lowering");
+              "stop before lowering");
   EXPECT_NE(run("test -e out").status, 0);
   expectError("bufsmith check cases --pipeline ''", "--pipeline is empty");
   expectError("bufsmith check cases --pass-timeout nan", "--pass-timeout");

@@ -91,7 +91,7 @@ TEST_F(FuzzTest, LeavesNoChildAndLosesNoFindingWhenKilled) {
     until ls out/findings/*/case.mlir >saved 2>/dev/null; do sleep 0.05; done
     kill -KILL $fuzz; wait $fuzz
     for i in $(seq 200); do pgrep -g $fuzz -r R,S,D >left || break; sleep 0.05; done
-    bufsmith fuzz --programs 1 --out out >/dev/null && xargs ls <saved | cmp - saved)sh");
+    bufsmith fuzz --programs 3 --seed 1 --out out >/dev/null && xargs ls <saved | cmp - saved)sh");
   EXPECT_EQ(result.status, 0) << result.err;
   EXPECT_EQ(read("left"), "");
 }

@@ -66,7 +66,7 @@ TEST_F(MergeTest, DoesNotPassACampaignThatExecutedNothing) {
 
 TEST_F(MergeTest, RefusesWhatIsNotACampaign) {
   write("notes/a.txt", "mine");
-  ASSERT_EQ(run("bufsmith fuzz --programs 1 --out a").status, 0);
+  ASSERT_EQ(run("bufsmith fuzz --programs 3 --seed 1 --out a").status, 0);
   for (const char *arguments :
        {"merge a notes --out merged", "merge a --out notes", "report notes",
         "merge missing --out merged", "report missing", "merge a", "report"}) {
@@ -79,7 +79,7 @@ TEST_F(MergeTest, RefusesWhatIsNotACampaign) {
 
 TEST_F(MergeTest, ReportRewritesTheReports) {
   Result result = run(R"sh(set -e
-    bufsmith fuzz --programs 3 --out a >/dev/null
+    bufsmith fuzz --programs 3 --seed 1 --out a >/dev/null
     mv a/index.html a/summary.json .
     bufsmith report a
     cmp index.html a/index.html; cmp summary.json a/summary.json)sh");

@@ -55,6 +55,14 @@ TEST_F(RulesTest, EachRuleWorksOnGeneratedProgramsAndSparesTheOriginal) {
     GeneratedProgram program = generateProgram(*context, choices, {.size = 30});
     tryAllEdits(std::move(program.module), program.inputs.front());
   }
+  // The generator keeps its sizes small.
+  tryAllEdits(llvm::cantFail(parseProgram({.ir = R"(
+      func.func @main() -> tensor<90xi32> {
+        %t = arith.constant dense<1> : tensor<90xi32>
+        return %t : tensor<90xi32>
+      })"},
+                                          *context)),
+              {});
   for (auto [rule, valid] : llvm::enumerate(validEdits))
     EXPECT_GT(valid, 0U) << "rule " << rule;
 }
