@@ -198,8 +198,7 @@ Outcomes Judge::run(const Trial &trial) {
       progress.provisional.reset();
     // An earlier trial may have corrupted the heap, or someone killed the
     // worker.
-    if (!wasFresh &&
-        (death.killed || (stage != Stage::Passes && !progress.provisional)))
+    if (!wasFresh && (death.killed || stage != Stage::Passes))
       continue;
     if (progress.plan && !progress.outcomes.empty())
       recordDeath(death, progress);

@@ -3,6 +3,7 @@
 // EXPECT: write-to-readonly
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize: wrong data where a callee returns a constant
+// CAUSE: one-shot-bufferize{function-boundary-type-conversion=fully-dynamic-layout-map}: wrong data where a callee returns a constant, with scf.if
 // The result of a call counts as writable, though it is a constant.
 func.func private @f0() -> tensor<2xi32> {
   %cst = arith.constant dense<[51, 52]> : tensor<2xi32>

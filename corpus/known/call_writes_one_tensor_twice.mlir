@@ -4,6 +4,7 @@
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize: wrong data where a call passes one buffer twice
 // CAUSE: one-shot-bufferize: wrong data where a call passes one buffer twice, with scf.if
+// CAUSE: one-shot-bufferize: lost data where a call passes one buffer twice
 // One buffer is passed for two arguments that the callee overwrites without reading.
 func.func @f0(%arg0: tensor<?xi32>, %arg1: tensor<?xi32>, %arg2: i32, %arg3: i32, %arg4: index) -> i32 {
   %0 = linalg.fill ins(%arg2 : i32) outs(%arg0 : tensor<?xi32>) -> tensor<?xi32>

@@ -4,6 +4,7 @@
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize: wrong data where the body of scf.for writes the tensor that is its init
 // CAUSE: one-shot-bufferize: wrong data where the body of scf.while writes the tensor that is its init
+// CAUSE: one-shot-bufferize: lost data where the body of scf.for writes the tensor that is its init, with arith.select
 // A loop and a write in its body share the buffer of one tensor.empty.
 func.func @main(%arg0: tensor<1xi32>, %arg1: index, %arg2: index, %arg3: i32) -> tensor<3xi32> {
   %0 = tensor.empty() : tensor<3xi32>

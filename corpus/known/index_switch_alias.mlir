@@ -6,6 +6,7 @@
 // CAUSE: one-shot-bufferize{bufferize-function-boundaries=false}: wrong data with scf.index_switch
 // CAUSE: one-shot-bufferize: wrong data with scf.for, scf.index_switch
 // CAUSE: one-shot-bufferize: lost data with scf.index_switch, tensor.extract_slice, tensor.insert_slice
+// CAUSE: one-shot-bufferize: lost data with branches, scf.index_switch, tensor.extract_slice, tensor.insert_slice; blocks form a loop
 // The result of scf.index_switch is not taken for an alias of what it yields.
 func.func @main(%arg0: tensor<2xi32>, %arg1: index, %arg2: i32) -> tensor<2xi32> {
   %0 = scf.index_switch %arg1 -> tensor<2xi32> 

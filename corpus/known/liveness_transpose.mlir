@@ -5,6 +5,8 @@
 // CAUSE: promote-buffers-to-stack: wrong lifetime with memref.transpose
 // CAUSE: optimize-allocation-liveness: wrong lifetime with arith.select, memref.transpose
 // CAUSE: optimize-allocation-liveness: wrong lifetime with memref.transpose, scf.parallel
+// CAUSE: optimize-allocation-liveness: wrong lifetime with func.call, memref.transpose
+// CAUSE: optimize-allocation-liveness: wrong lifetime with memref.transpose, scf.for
 // memref.transpose is not taken for a view, so its source is freed, or moved to the stack, while the view lives.
 func.func @main(%arg0: i32, %arg1: index) {
   %alloc = memref.alloc() : memref<4x3xi32>

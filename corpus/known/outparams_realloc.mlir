@@ -7,6 +7,7 @@
 // CAUSE: buffer-results-to-out-params{hoist-dynamic-allocs}: lost data with func.call, memref.realloc
 // CAUSE: buffer-results-to-out-params{hoist-static-allocs modify-public-functions}: lost data with bufferization.clone
 // CAUSE: buffer-results-to-out-params{hoist-static-allocs}: lost data with branches, func.call, memref.realloc; blocks form a loop
+// CAUSE: buffer-results-to-out-params{hoist-dynamic-allocs modify-public-functions}: lost data with memref.realloc
 // A returned memref.realloc or clone is replaced by the out parameter, and its contents are lost.
 func.func private @f0() -> memref<2xi32> {
   %alloc = memref.alloc() : memref<2xi32>

@@ -4,6 +4,7 @@
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize: wrong data where a block writes the argument of another
 // CAUSE: one-shot-bufferize: lost data where a block writes the argument of another
+// CAUSE: one-shot-bufferize: wrong data with branches, vector.scatter
 // A write outside the block that has the tensor as an argument is never a conflict.
 func.func @main(%arg0: tensor<i32>, %arg1: i32) -> tensor<i32> {
   cf.br ^bb1

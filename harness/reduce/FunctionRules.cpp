@@ -222,13 +222,15 @@ void bufsmith::simplifyBranches(Operation *op, const Specimen &, Edits &edits) {
   // The fault may need this branch, and yet not the jumps around it.
   if (auto jump = dyn_cast<cf::BranchOp>(op))
     edits.push_back([=](Draft &draft) { return joinNext(draft.at(jump)); });
+  enum Tidying { JoinBlocks, EraseBlocks, KeepBlocks };
   for (unsigned edge = 0; edge < op->getNumSuccessors(); ++edge)
-    for (bool join : {true, false})
+    for (Tidying tidying : {JoinBlocks, EraseBlocks, KeepBlocks})
       edits.push_back([=](Draft &draft) {
         Region &region = *draft.at(op)->getParentRegion();
         followEdge(cast<BranchOpInterface>(draft.at(op)), edge);
-        eraseUnreachable(draft);
-        if (join)
+        if (tidying != KeepBlocks)
+          eraseUnreachable(draft);
+        if (tidying == JoinBlocks)
           joinBlocks(region);
         return true;
       });

@@ -98,6 +98,13 @@ static bool shareBuffer(ValueRange values) {
   return DenseSet<Value>(llvm::from_range, roots).size() < roots.size();
 }
 
+static bool isReadOnly(Value root) {
+  auto wrapped = root.getDefiningOp<bufferization::ToTensorOp>();
+  return wrapped ? !wrapped.getWritable()
+                 : isa_and_present<arith::ConstantOp, ml_program::GlobalLoadOp>(
+                       root.getDefiningOp());
+}
+
 static bool isOutside(Value value, Operation *op) {
   return !op->isAncestor(value.getParentRegion()->getParentOp());
 }
@@ -113,8 +120,7 @@ static void addExitTraits(Operation *exit, const Twine &subject,
     if (!seen.insert(root).second)
       add(traits, Trait::HandsOutTwice,
           subject + (isArgument ? " an argument twice" : " one buffer twice"));
-    if (isa_and_present<arith::ConstantOp, ml_program::GlobalLoadOp>(
-            root.getDefiningOp()))
+    if (isReadOnly(root))
       add(traits, Trait::HandsOutConstant, subject + " a constant");
     if (isa<scf::WhileOp>(exit->getParentOp()) && isa<scf::YieldOp>(exit) &&
         isa<TensorType>(root.getType()) && isOutside(root, exit->getParentOp()))
