@@ -94,7 +94,7 @@ TEST_F(ReduceTest, NamesTheGuiltyPatternWhateverLeadsToItOrSuffersFromIt) {
   for (std::string init : {"tensor.cast %t : tensor<2xi32> to tensor<?xi32>",
                            "tensor.extract_slice %u[0] [%c2] [1] : "
                            "tensor<?xi32> to tensor<?xi32>"})
-    for (std::string tail :
+    for (const std::string &tail :
          {std::string(), "," + bufferize + ",canonicalize"}) {
       write("case.mlir",
             "// PIPELINE: canonicalize" + tail + growingLoop(init));
