@@ -157,3 +157,20 @@ TEST_F(OptPackTest, TheReaderGivesBackWhatWasPrinted) {
   }
   EXPECT_GT(read, 50u);
 }
+
+TEST(OptBatchTest, NamesTheFramesOfACrashAsASingleRunDoes) {
+  mlir::DialectRegistry registry;
+  registerUpstreamDialects(registry);
+  Judge judge(
+      cantFail(adoptTool({.registry = &registry, .engine = Engine::Interpreter},
+                         BUFSMITH_LLVM_TOOLS_DIR "/mlir-opt")));
+  Case crashing =
+      cantFail(readCases(BUFSMITH_SOURCE_DIR
+                         "/corpus/known/hoisting_unreachable_block.mlir"))
+          .front();
+  Trial trial{.program = crashing, .variants = {{crashing.pipeline}}};
+  Outcome alone = cantFail(judge.run(trial)).front();
+  ASSERT_THAT(alone.frames, testing::Not(testing::IsEmpty()));
+  for (Outcomes &outcomes : judge.runAll({trial, trial}))
+    EXPECT_EQ(cantFail(std::move(outcomes)).front().frames, alone.frames);
+}
