@@ -2,6 +2,7 @@
 
 #include "harness/external/Shortcut.h"
 #include "harness/process/ChildProcess.h"
+#include "harness/triage/Blame.h"
 #include "harness/triage/Cause.h"
 
 using namespace bufsmith;
@@ -83,19 +84,19 @@ void Job::countHit(StringRef id) {
   ++tally.hits[id.str()];
 }
 
-static bool isBareCrash(const Outcome &outcome) {
-  return getFamily(outcome.verdict) == "crash" &&
-         !StringRef(outcome.detail).contains("Assertion");
-}
-
+/// What depends on the heap can differ between two builds of one compiler, and
+/// a crash with no assertion mostly does.
 bool Job::isToolsOwn(const Hit &hit) {
-  if (!linkedJudge || isBareCrash(hit.outcome))
+  if (!linkedJudge)
     return false;
-  std::optional<Outcome> linked =
-      linkedJudge->runOne({.program = hit.program,
-                           .variants = {hit.outcome.variant},
-                           .impatient = true});
-  return linked && !isFinding(linked->verdict);
+  if (getFamily(hit.outcome.verdict) == "crash")
+    return StringRef(hit.outcome.detail).contains("Assertion");
+  Trial trial{.program = hit.program,
+              .variants = {hit.outcome.variant},
+              .impatient = true};
+  std::optional<Outcome> linked = linkedJudge->runOne(trial);
+  return !linked || (!isFinding(linked->verdict) &&
+                     !findUseOfFreedMemory(*linkedJudge, trial));
 }
 
 void Job::enqueue(Hit hit) {
@@ -122,13 +123,10 @@ Job::Queued Job::takeMostNovel() {
   return queued;
 }
 
-/// How long a reduction may hold up the other hits.
-static double getTurnSeconds(const Outcome &outcome,
-                             const JudgeOptions &judge) {
-  // Each step through a tool takes a process. A fault that only the tool has is
-  // worth that, but a bare crash is mostly an old one that depends on the heap.
-
-  return judge.optTool.empty() ? 5 : isBareCrash(outcome) ? 1.5 : 60;
+/// How long a reduction may hold up the other hits. Each step through a tool
+/// takes a process, which only the tool's own faults are worth.
+static double getTurnSeconds(bool isToolsOwn, const JudgeOptions &judge) {
+  return judge.optTool.empty() ? 5 : isToolsOwn ? 60 : 1.5;
 }
 
 /// Has a hit whose turn has ended go on from `best` at its next.
@@ -142,7 +140,8 @@ void Job::requeue(Queued queued, Case best) {
 
 void Job::triageOne(Queued queued) {
   double start = getCpuSeconds();
-  double deadline = start + getTurnSeconds(queued.hit.outcome, options.judge);
+  double deadline =
+      start + getTurnSeconds(queued.sketch.isToolsOwn, options.judge);
   Case smallest;
   bool cutShort = false;
   auto onProgress = [&](const Case &best, unsigned) {

@@ -11,6 +11,7 @@
 // CAUSE: one-shot-bufferize: wrong data with arith.select, bufferization.alloc_tensor, func.call
 // CAUSE: one-shot-bufferize: wrong data with arith.index_cast, arith.select, func.call
 // CAUSE: one-shot-bufferize: lost data where a callee returns one buffer twice, with arith.select
+// CAUSE: one-shot-bufferize{copy-before-write}: lost data with arith.select, func.call
 // A call result that may alias an empty operand is taken to hold no data.
 func.func private @f0(%arg0: tensor<2xi32>, %arg1: i32, %arg2: i1) -> tensor<2xi32> {
   %splat = tensor.splat %arg1 : tensor<2xi32>

@@ -6,6 +6,7 @@
 // CAUSE: canonicalize: invalid-ir from SubViewOpMemRefCastFolder on memref.subview
 // CAUSE: canonicalize: wrong data from SubViewOpMemRefCastFolder on memref.subview
 // CAUSE: canonicalize: crash in mlir::RewriterBase::replaceAllOpUsesWith
+// CAUSE: canonicalize: wrong data with memref.copy, memref.dim, memref.subview
 // With dynamic strides, folding a subview drops another unit dimension than its type does.
 func.func @main(%arg0: memref<?x?x3xi32, strided<[?, ?, ?], offset: ?>>, %arg1: index, %arg2: index) -> memref<1x?xi32, strided<[?, ?], offset: ?>> {
   %c1 = arith.constant 1 : index
