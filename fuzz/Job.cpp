@@ -126,7 +126,7 @@ Job::Queued Job::takeMostNovel() {
 /// How long a reduction may hold up the other hits. Each step through a tool
 /// takes a process, which only the tool's own faults are worth.
 static double getTurnSeconds(bool isToolsOwn, const JudgeOptions &judge) {
-  return judge.optTool.empty() ? 5 : isToolsOwn ? 60 : 1.5;
+  return judge.optTool.empty() ? 5 : isToolsOwn ? 12 : 1.5;
 }
 
 /// Has a hit whose turn has ended go on from `best` at its next.
