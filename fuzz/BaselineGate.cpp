@@ -234,8 +234,10 @@ void BaselineGate::explore(uint64_t seed, size_t count) {
     Choices choices = Choices::fromSeed(seed, index);
     subjects.push_back(
         generateSubject(*context, choices, generator, options, index));
-    erase_if(subjects.back().trial.variants, isReference);
-    trials.push_back(subjects.back().trial);
+    Trial &trial = subjects.back().trial;
+    trial = trial.asText();
+    erase_if(trial.variants, isReference);
+    trials.push_back(trial);
   }
   totals.programs += count;
 

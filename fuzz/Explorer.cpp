@@ -4,6 +4,7 @@
 #include "harness/Variants.h"
 #include "harness/external/OptSession.h"
 #include "harness/triage/Cause.h"
+#include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace bufsmith;
@@ -28,13 +29,20 @@ Subject bufsmith::generateSubject(mlir::MLIRContext &context, Choices &choices,
   GeneratedProgram program = generateProgram(
       context, choices,
       options.pipeline.empty() ? generator : suitAnyPipeline(generator));
-  Subject subject{.ops = countOps(*program.module),
+  mlir::ModuleOp module = *program.module;
+  Subject subject{.module = std::move(program.module),
+                  .ops = countOps(module),
                   .features = std::move(program.features)};
   Trial &trial = subject.trial;
-  trial.program.ir = printProgram(*program.module);
-  for (ArrayRef<mlir::Attribute> input : program.inputs)
-    if (!input.empty())
-      trial.program.inputs.push_back(printInput(input));
+  trial.live.module = module;
+  if (!program.inputs.front().empty())
+    trial.live.inputs = std::move(program.inputs);
+  // The worker says what is wrong with a program that a generator has botched.
+  if (mlir::ScopedDiagnosticHandler silence(&context,
+                                            [](mlir::Diagnostic &) {});
+      failed(mlir::verify(module)))
+    trial = trial.asText();
+  trial.entry = "main";
   trial.impatient = true;
   trial.engine = options.engine == Engine::Both && index % jitPeriod != 0
                      ? Engine::Screen
@@ -80,8 +88,8 @@ static std::vector<Hit> findHits(const Subject &subject,
                        getSymptom(outcome) +
                        (startsLater && outcome.pass.empty() ? "later" : "");
     if ((!inherited || !outcome.pass.empty()) && seen.insert(kind).second)
-      hits.push_back(
-          {subject.trial.program, outcome, subject.ops, subject.features});
+      hits.push_back({subject.trial.asText().program, outcome, subject.ops,
+                      subject.features});
   }
   return hits;
 }
@@ -101,7 +109,7 @@ static void recordLoweringFault(const Subject &subject, const Outcome &outcome,
   countReason(tally.loweringFaults, outcome.loweringFault);
   if (tally.loweringCases.size() == maxCases)
     return;
-  Case example = subject.trial.program;
+  Case example = subject.trial.asText().program;
   example.pipeline = outcome.variant.pipeline;
   example.leaksAllowed = outcome.variant.leaksAllowed;
   tally.loweringCases.emplace(generalize(outcome.loweringFault), example.str());

@@ -12,6 +12,8 @@ namespace bufsmith {
 
 /// A generated program, ready to be judged.
 struct Subject {
+  OwnedModule module;
+  /// Its live program is `module`.
   Trial trial;
   unsigned ops = 0;
   std::vector<llvm::StringRef> features;

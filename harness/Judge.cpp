@@ -3,6 +3,7 @@
 #include "harness/Pipeline.h"
 #include "harness/external/OptSession.h"
 #include "harness/worker/Examiner.h"
+#include "harness/worker/ProgramCodec.h"
 #include "oracles/Dialects.h"
 
 using namespace bufsmith;
@@ -10,6 +11,8 @@ using namespace llvm;
 
 /// A context never frees a type or an attribute, so a worker retires.
 static constexpr unsigned trialsPerWorker = 1000;
+/// What a crash costs a worker that survives it, since it leaks memory.
+static constexpr unsigned trialsPerCrash = 20;
 static constexpr int stallMilliseconds = 30'000;
 
 namespace {
@@ -19,6 +22,11 @@ struct Progress {
   std::vector<Outcome> outcomes;
   std::optional<unsigned> provisional;
   std::vector<unsigned> settled;
+
+  void adopt(Plan newPlan) {
+    plan = std::move(newPlan);
+    outcomes.resize(plan->entries.size() * plan->variants.size());
+  }
 };
 } // namespace
 
@@ -29,15 +37,24 @@ struct Judge::Impl {
   OptSession tool{options, watchdog};
   std::unique_ptr<Executor> executor;
   std::optional<ChildProcess> worker;
+  ProgramEncoder encoder;
   unsigned trialsServed = 0;
   std::function<bool(const Trial &)> stands;
 
   Error startWorker();
-  void send(const Request &request);
-  std::optional<Reply> receive();
-  /// Gives false if the worker died before it finished.
-  Expected<bool> converse(const Trial &trial, Progress &progress);
+  void send(const Trial &trial, const Progress &progress);
+  std::vector<Reply> receive();
+  /// Says so if the worker died, or crashed, before it finished.
+  Expected<std::optional<Death>> converse(const Trial &trial,
+                                          Progress &progress);
 };
+
+Trial Trial::asText() const {
+  Trial text = *this;
+  if (live.module)
+    text.program = std::exchange(text.live, {}).print(program);
+  return text;
+}
 
 Judge::Judge(JudgeOptions options) : impl(std::make_unique<Impl>()) {
   impl->options = std::move(options);
@@ -68,53 +85,67 @@ Error Judge::Impl::startWorker() {
   worker.emplace([&](Channel &channel) {
     serveTrials(channel, *context, options, executor.get(), watchdog, tool);
   });
+  encoder = {};
   trialsServed = 0;
   return Error::success();
 }
 
-void Judge::Impl::send(const Request &request) {
-  worker->getChannel().post(request);
-  worker->getChannel().sendBytes(request.trial.program.ir);
+void Judge::Impl::send(const Trial &trial, const Progress &progress) {
+  Request request{trial, progress.settled};
+  Case &program = request.trial.program;
+  program.leaksAllowed |= options.allowLeaks;
+  if (options.engine == Engine::Interpreter)
+    request.trial.engine = Engine::Interpreter;
+  if (trial.live.module) {
+    request.encodedProgram = encoder.encode(trial.live).value_or("");
+    if (request.encodedProgram.empty())
+      program = trial.live.print(program);
+  }
+  worker->getChannel().sendBytes(request.encode());
 }
 
-std::optional<Reply> Judge::Impl::receive() {
+std::vector<Reply> Judge::Impl::receive() {
   while (!worker->getChannel().waitForMessage(stallMilliseconds))
     if (watchdog.isStalled())
-      return std::nullopt;
-  return worker->getChannel().receive<Reply>();
+      return {};
+  return receiveReplies(worker->getChannel());
 }
 
-Expected<bool> Judge::Impl::converse(const Trial &trial, Progress &progress) {
-  if (!worker || trialsServed == trialsPerWorker)
+Expected<std::optional<Death>> Judge::Impl::converse(const Trial &trial,
+                                                     Progress &progress) {
+  if (!worker || trialsServed >= trialsPerWorker)
     if (Error error = startWorker())
       return error;
   ++trialsServed;
-  Request request{trial, progress.settled};
-  if (options.engine == Engine::Interpreter)
-    request.trial.engine = Engine::Interpreter;
-  send(request);
+  send(trial, progress);
 
-  while (std::optional<Reply> reply = receive()) {
-    progress.provisional.reset();
-    switch (reply->kind) {
-    case Reply::Planned:
-      progress.plan = std::move(reply->plan);
-      progress.outcomes.resize(progress.plan->entries.size() *
-                               progress.plan->variants.size());
-      break;
-    case Reply::Provisional:
-      progress.provisional = reply->index;
-      [[fallthrough]];
-    case Reply::Judged:
-      progress.outcomes[reply->index] = std::move(reply->outcome);
-      break;
-    case Reply::Failed:
-      return createStringError(reply->error);
-    case Reply::Finished:
-      return true;
+  for (std::vector<Reply> replies; !(replies = receive()).empty();) {
+    for (Reply &reply : replies) {
+      progress.provisional.reset();
+      switch (reply.kind) {
+      case Reply::Planned:
+        progress.adopt(std::move(reply.plan));
+        break;
+      case Reply::Provisional:
+        progress.provisional = reply.index;
+        [[fallthrough]];
+      case Reply::Judged:
+        progress.outcomes[reply.index] = std::move(reply.outcome);
+        break;
+      case Reply::Failed:
+        return createStringError(reply.error);
+      case Reply::Finished:
+        return std::nullopt;
+      case Reply::Crashed:
+        Death death = watchdog.inquire(/*status=*/0);
+        trialsServed += death.isInLibc ? trialsPerWorker : trialsPerCrash;
+        return death;
+      }
     }
   }
-  return false;
+  int status = worker->kill();
+  worker.reset();
+  return watchdog.inquire(status);
 }
 
 /// Settles the outcome that a worker died over, and those that must end alike.
@@ -178,20 +209,19 @@ Outcomes Judge::run(const Trial &trial) {
   while (true) {
     bool wasFresh = !impl->worker;
     size_t settledBefore = progress.settled.size();
-    Expected<bool> finished = impl->converse(trial, progress);
-    if (!finished && wasFresh)
-      return finished.takeError();
+    Expected<std::optional<Death>> ending = impl->converse(trial, progress);
+    if (!ending && wasFresh)
+      return ending.takeError();
     // A worker whose context an earlier pass has damaged misreads valid IR.
-    if (!finished) {
-      consumeError(finished.takeError());
+    if (!ending) {
+      consumeError(ending.takeError());
       replaceWorker();
       continue;
     }
-    if (*finished)
+    if (!*ending)
       break;
 
-    Death death = impl->watchdog.inquire(impl->worker->kill());
-    replaceWorker();
+    const Death &death = **ending;
     Stage stage = death.activity.stage;
     // The outcome that replaces a provisional one may not have been sent yet.
     if (progress.provisional != death.activity.outcome)
@@ -200,6 +230,10 @@ Outcomes Judge::run(const Trial &trial) {
     // worker.
     if (!wasFresh && (death.killed || stage != Stage::Passes))
       continue;
+    if (std::optional<Plan> plan = foreseePlan(trial);
+        plan && !progress.plan && stage != Stage::Parsing &&
+        stage != Stage::Idle)
+      progress.adopt(std::move(*plan));
     if (progress.plan && !progress.outcomes.empty())
       recordDeath(death, progress);
     if (progress.settled.size() == settledBefore)
@@ -214,9 +248,11 @@ Outcomes Judge::run(const Trial &trial) {
   for (auto [i, outcome] : enumerate(progress.outcomes)) {
     outcome.function = progress.plan->entries[i / variants.size()];
     outcome.variant = variants[i % variants.size()];
+    outcome.variant.leaksAllowed |=
+        impl->options.allowLeaks || trial.program.leaksAllowed;
     if (!impl->stands || !isFinding(outcome.verdict))
       continue;
-    Trial alone = trial;
+    Trial alone = trial.asText();
     alone.entry = outcome.function;
     alone.variants = {outcome.variant};
     if (!impl->stands(alone))

@@ -4,8 +4,8 @@
 #ifndef BUFSMITH_HARNESS_JUDGE_H
 #define BUFSMITH_HARNESS_JUDGE_H
 
-#include "harness/Case.h"
 #include "harness/Outcome.h"
+#include "harness/Program.h"
 #include "harness/external/OptProfile.h"
 #include "mlir/IR/DialectRegistry.h"
 
@@ -48,12 +48,17 @@ struct JudgeOptions {
 struct Trial {
   /// Its pipeline and what it expects do not matter here.
   Case program;
+  /// If it has a module, which must be of the judge's context, it stands in for
+  /// the IR and the inputs of `program`. That is quicker, but has no line
+  /// numbers.
+  LiveProgram live;
   /// The one entry to judge; empty for all.
   std::string entry;
   /// Empty for the built-in variants that suit the program.
   std::vector<Variant> variants;
   Engine engine = Engine::Screen;
-  /// Allows a pass less time, where a hang will be confirmed later.
+  /// For where a finding will be confirmed later: allows a pass less time, and
+  /// keeps a worker in which one has crashed.
   bool impatient = false;
   /// Runs no pass unless the source program is defined on every input.
   bool requireDefined = false;
@@ -69,6 +74,9 @@ struct Trial {
   /// Gives the outcome just after the rewrite that breaks the program, if the
   /// last pass applies patterns greedily. Slow for a large program.
   bool traceRewrites = false;
+
+  /// The same trial with no live program, which any judge can run at any time.
+  Trial asText() const;
 };
 
 /// The outcomes of a trial, by entry and then by variant. An error means that

@@ -12,6 +12,11 @@ struct Variant {
   /// What goes inside `builtin.module(...)`; it may be empty.
   std::string pipeline;
   bool leaksAllowed = false;
+
+  static void mapFields(auto &field, auto &self) {
+    field("pipeline", self.pipeline);
+    field("leaks_allowed", self.leaksAllowed);
+  }
 };
 
 struct Outcome {
@@ -59,6 +64,32 @@ struct Outcome {
   std::vector<unsigned> irOrigins;
   /// What the passes did, as hashes, if `Trial::collectFeedback` asks for it.
   std::vector<unsigned> feedback;
+
+  static void mapFields(auto &field, auto &self) {
+    field("function", self.function);
+    Variant::mapFields(field, self.variant);
+    field("verdict", self.verdict);
+    field("pass", self.pass);
+    field("detail", self.detail);
+    field("rewrite", self.rewrite);
+    field("input", self.input);
+    field("expected", self.expected);
+    field("actual", self.actual);
+    field("frames", self.frames);
+    field("faulting_op", self.faultingOp);
+    field("lines", self.lines);
+    field("lowering_fault", self.loweringFault);
+    field("note", self.note);
+    field("source_defined", self.sourceDefined);
+    field("interpreted", self.interpreted);
+    field("jitted", self.jitted);
+    field("allocations", self.memory.allocations);
+    field("bytes_copied", self.memory.bytesCopied);
+    field("peak_bytes", self.memory.peakBytes);
+    field("ir", self.ir);
+    field("ir_origins", self.irOrigins);
+    field("feedback", self.feedback);
+  }
 };
 
 llvm::json::Value toJSON(const Variant &variant);

@@ -156,18 +156,27 @@ Expected<Input> bufsmith::parseInput(StringRef line, func::FuncOp entry) {
           ("module attributes {input.all = [" + line + "]} {}").str(), &holder,
           entry.getContext())))
     return fail("is not a list of attributes: " + message);
-  auto arguments = holder.front().getAttrOfType<ArrayAttr>("input.all");
-  if (arguments.size() != entry.getNumArguments())
-    return fail("has " + Twine(arguments.size()) + " values, but @" +
-                entry.getName() + " takes " + Twine(entry.getNumArguments()));
+  Expected<Input> input = makeInput(
+      holder.front().getAttrOfType<ArrayAttr>("input.all").getValue(), entry);
+  if (!input)
+    return fail(toString(input.takeError()));
+  return input;
+}
 
+Expected<Input> bufsmith::makeInput(ArrayRef<Attribute> arguments,
+                                    func::FuncOp entry) {
+  if (arguments.size() != entry.getNumArguments())
+    return createStringError("has " + Twine(arguments.size()) +
+                             " values, but @" + entry.getName() + " takes " +
+                             Twine(entry.getNumArguments()));
   Input input;
   for (auto [attribute, type] :
        llvm::zip(arguments, entry.getArgumentTypes())) {
     Expected<Datum> datum = Datum::fromAttribute(attribute, type);
     if (!datum)
-      return fail("does not fit argument " + Twine(input.size()) + " of @" +
-                  entry.getName() + ": " + toString(datum.takeError()));
+      return createStringError("does not fit argument " + Twine(input.size()) +
+                               " of @" + entry.getName() + ": " +
+                               toString(datum.takeError()));
     input.push_back(std::move(*datum));
   }
   return input;
@@ -218,6 +227,13 @@ std::string bufsmith::printProgram(ModuleOp module,
     if (op != module)
       (*origins)[position.first - 1 - wrapped] = getLine(op->getLoc());
   return program;
+}
+
+Case LiveProgram::print(Case header) const {
+  header.ir = printProgram(module);
+  for (ArrayRef<Attribute> input : inputs)
+    header.inputs.push_back(printInput(input));
+  return header;
 }
 
 unsigned bufsmith::countOps(ModuleOp module) {

@@ -12,6 +12,16 @@ namespace bufsmith {
 
 using OwnedModule = mlir::OwningOpRef<mlir::ModuleOp>;
 
+/// A valid program in memory, which someone else owns, and the arguments of
+/// each of its runs.
+struct LiveProgram {
+  mlir::ModuleOp module;
+  std::vector<llvm::SmallVector<mlir::Attribute>> inputs;
+
+  /// Gives `header` with this program and these inputs.
+  Case print(Case header = {}) const;
+};
+
 /// Parses and verifies the IR of `testCase`, less any transform script.
 llvm::Expected<OwnedModule> parseProgram(const Case &testCase,
                                          mlir::MLIRContext &context);
@@ -29,6 +39,8 @@ OwnedModule isolateEntry(mlir::func::FuncOp entry, mlir::SymbolTable &symbols);
 /// Reads an `INPUT` line as the arguments of `entry`.
 llvm::Expected<Input> parseInput(llvm::StringRef line,
                                  mlir::func::FuncOp entry);
+llvm::Expected<Input> makeInput(llvm::ArrayRef<mlir::Attribute> arguments,
+                                mlir::func::FuncOp entry);
 std::string printInput(llvm::ArrayRef<mlir::Attribute> arguments);
 std::string printInput(const Input &input);
 

@@ -17,37 +17,24 @@ using namespace llvm;
 
 Channel::~Channel() { close(socket); }
 
-void Channel::frame(StringRef message) {
-  uint64_t size = message.size();
-  unsent.append(reinterpret_cast<const char *>(&size), sizeof size);
-  unsent += message;
-}
-
 void Channel::sendBytes(StringRef message) {
-  frame(message);
-  flush();
-}
-
-void Channel::flush() {
-  for (StringRef rest = unsent; !rest.empty();) {
+  uint64_t size = message.size();
+  std::string framed(reinterpret_cast<const char *>(&size), sizeof size);
+  framed += message;
+  for (StringRef rest = framed; !rest.empty();) {
     ssize_t sent = sys::RetryAfterSignal(-1, ::send, socket, rest.data(),
                                          rest.size(), MSG_NOSIGNAL);
     if (sent < 0)
       break;
     rest = rest.drop_front(sent);
   }
-  unsent.clear();
 }
 
-static std::string toText(const json::Value &message) {
+void Channel::send(const json::Value &message) {
   std::string text;
   raw_string_ostream(text) << message;
-  return text;
+  sendBytes(text);
 }
-
-void Channel::send(const json::Value &message) { sendBytes(toText(message)); }
-
-void Channel::post(const json::Value &message) { frame(toText(message)); }
 
 static bool readExactly(int socket, char *data, size_t size) {
   for (size_t done = 0; done < size;) {

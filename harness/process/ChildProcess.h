@@ -20,9 +20,6 @@ public:
   /// A message to a process that is gone is dropped; `receive` tells of that.
   void sendBytes(llvm::StringRef message);
   void send(const llvm::json::Value &message);
-  /// Holds `message` back until the next is sent, to wake the other end once.
-  void post(const llvm::json::Value &message);
-  void flush();
 
   /// These wait for a message, and give nothing once the other end is gone.
   std::optional<std::string> receiveBytes();
@@ -40,10 +37,7 @@ public:
   int getSocket() const { return socket; }
 
 private:
-  void frame(llvm::StringRef message);
-
   int socket;
-  std::string unsent;
 };
 
 /// The child dies with its parent, and leaves Ctrl-C and SIGTERM to it.

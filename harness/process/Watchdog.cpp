@@ -4,6 +4,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/MemoryBuffer.h"
 
+#include <csetjmp>
 #include <csignal>
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -36,6 +37,11 @@ struct Watchdog::Record {
   int frameCount = 0;
   std::array<void *, 48> frames{};
 
+  void forgetCrash() {
+    overflowed = false;
+    signal = frameCount = 0;
+  }
+
   void closeActivity(double now) {
     stageSeconds[static_cast<size_t>(activity.stage)] += now - entered;
     entered = now;
@@ -45,6 +51,8 @@ struct Watchdog::Record {
 /// The record of this process, for its signal handlers.
 static Watchdog::Record *armedRecord = nullptr;
 
+static sigjmp_buf *refuge = nullptr;
+
 static void onFatalSignal(int signal, siginfo_t *info, void *) {
   uintptr_t depth =
       armedRecord->stackTop - reinterpret_cast<uintptr_t>(info->si_addr);
@@ -53,7 +61,24 @@ static void onFatalSignal(int signal, siginfo_t *info, void *) {
   armedRecord->closeActivity(getOwnCpuSeconds());
   armedRecord->frameCount =
       backtrace(armedRecord->frames.data(), armedRecord->frames.size());
-  _exit(1);
+  if (!refuge || signal != SIGSEGV ||
+      armedRecord->activity.stage != Stage::Passes)
+    _exit(1);
+  armedRecord->deadline = std::numeric_limits<double>::infinity();
+  siglongjmp(*std::exchange(refuge, nullptr), 1);
+}
+
+static void catchFatalSignals() {
+  // The handlers get a stack of their own, to outlive endless recursion.
+  static char handlerStack[1 << 16];
+  stack_t stack{handlerStack, 0, sizeof handlerStack};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action{};
+  action.sa_sigaction = onFatalSignal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+  sigaddset(&action.sa_mask, SIGPROF);
+  for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
+    sigaction(signal, &action, nullptr);
 }
 
 static void onTick(int signal, siginfo_t *info, void *context) {
@@ -75,32 +100,22 @@ void Watchdog::arm() {
   armedRecord = &*record;
   record->activity = {};
   record->stackTop = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  record->overflowed = false;
-  record->entered = record->signal = record->frameCount = 0;
+  record->entered = 0;
+  record->forgetCrash();
   record->deadline = std::numeric_limits<double>::infinity();
 
   (void)!ftruncate(outputFile, 0);
   dup2(outputFile, STDOUT_FILENO);
   dup2(outputFile, STDERR_FILENO);
   rlimit memory, noCore{0, 0};
-  rlimit stackSize{stackLimit, stackLimit};
-  setrlimit(RLIMIT_STACK, &stackSize);
+
   getrlimit(RLIMIT_DATA, &memory);
   memory.rlim_cur = std::min(memory.rlim_cur, memoryLimit);
   setrlimit(RLIMIT_DATA, &memory);
   setrlimit(RLIMIT_CORE, &noCore);
 
-  // The handlers get a stack of their own, to outlive endless recursion.
-  static char handlerStack[1 << 16];
-  stack_t stack{handlerStack, 0, sizeof handlerStack};
-  sigaltstack(&stack, nullptr);
+  catchFatalSignals();
   struct sigaction action{};
-  action.sa_sigaction = onFatalSignal;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
-  sigaddset(&action.sa_mask, SIGPROF);
-  for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
-    sigaction(signal, &action, nullptr);
-
   action.sa_sigaction = onTick;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   sigaction(SIGPROF, &action, nullptr);
@@ -108,12 +123,29 @@ void Watchdog::arm() {
   setitimer(ITIMER_PROF, &every20ms, nullptr);
 }
 
-void Watchdog::enter(Activity activity, double cpuSeconds) {
+void Watchdog::enter(Activity activity, double cpuSeconds,
+                     uint64_t stackBytes) {
+  rlimit stack{std::min<rlim_t>(stackBytes, stackLimit), stackLimit};
+  if (std::exchange(stackBytesAllowed, stack.rlim_cur) != stack.rlim_cur)
+    setrlimit(RLIMIT_STACK, &stack);
   double now = getOwnCpuSeconds();
   record->deadline = now + cpuSeconds;
   record->heartbeat = record->heartbeat + 1;
   record->closeActivity(now);
   record->activity = activity;
+  record->forgetCrash();
+}
+
+bool Watchdog::survive(function_ref<void()> body) {
+  sigjmp_buf here;
+  if (sigsetjmp(here, /*savemask=*/1)) {
+    catchFatalSignals();
+    return false;
+  }
+  refuge = &here;
+  body();
+  refuge = nullptr;
+  return true;
 }
 
 void Watchdog::noteWaiting() { record->heartbeat = record->heartbeat + 1; }
@@ -129,23 +161,30 @@ bool Watchdog::isStalled() {
          record->activity.stage != Stage::Jit;
 }
 
-const std::string &Watchdog::getFunctionName(void *address) {
-  auto [entry, isNew] = functionNames.try_emplace(address);
-  Dl_info info;
+/// Without template arguments; empty for a name that is not C++.
+static std::string getPlainName(const char *mangled) {
   ItaniumPartialDemangler demangler;
+  char *name = mangled && !demangler.partialDemangle(mangled)
+                   ? demangler.getFunctionName(nullptr, nullptr)
+                   : nullptr;
+  std::string plain;
+  int depth = 0;
+  for (char c : StringRef(name)) {
+    depth += c == '<';
+    if (depth == 0)
+      plain += c;
+    depth -= c == '>' && depth > 0;
+  }
+  free(name);
+  return plain;
+}
+
+const Watchdog::Function &Watchdog::findFunction(void *address) {
+  auto [entry, isNew] = functions.try_emplace(address);
   // A worker is a fork of this process, so its addresses are ours too.
-  if (isNew && dladdr(address, &info) && info.dli_sname &&
-      !demangler.partialDemangle(info.dli_sname))
-    if (char *name = demangler.getFunctionName(nullptr, nullptr)) {
-      int depth = 0;
-      for (char c : StringRef(name)) {
-        depth += c == '<';
-        if (depth == 0)
-          entry->second += c;
-        depth -= c == '>' && depth > 0;
-      }
-      free(name);
-    }
+  if (Dl_info info; isNew && dladdr(address, &info))
+    entry->second = {getPlainName(info.dli_sname),
+                     StringRef(info.dli_fname).contains("/libc.")};
   return entry->second;
 }
 
@@ -157,8 +196,13 @@ Death Watchdog::inquire(int status) {
   death.description =
       signal ? strsignal(signal)
              : "Exit with status " + std::to_string(WEXITSTATUS(status));
+  death.killed = signal == SIGKILL;
+  // The handler and the way back from it come first.
+  constexpr int faultingFrame = 2;
   if (record->overflowed)
     death.description = stackOverflow;
+  else if (record->frameCount > faultingFrame)
+    death.isInLibc = findFunction(record->frames[faultingFrame]).isInLibc;
   if (auto output = MemoryBuffer::getOpenFile(outputFile, "output", -1)) {
     StringRef text = (*output)->getBuffer().rtrim();
     if (!text.empty())
@@ -173,7 +217,7 @@ Death Watchdog::inquire(int status) {
                                         .take_front(maxFrames));
   for (void *address :
        ArrayRef(record->frames).take_front(record->frameCount)) {
-    StringRef name = getFunctionName(address);
+    StringRef name = findFunction(address).name;
     if (name.starts_with("mlir::detail::OpToOpPassAdaptor") ||
         death.frames.size() == maxFrames)
       break;

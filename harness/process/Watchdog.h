@@ -6,6 +6,7 @@
 
 #include "harness/process/SharedMemory.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <map>
@@ -38,6 +39,8 @@ struct Death {
   bool hung = false;
   /// By SIGKILL, which says nothing about what it was doing.
   bool killed = false;
+  /// It crashed in the C library, so its heap is likely to be corrupt.
+  bool isInLibc = false;
   /// Such as "Segmentation fault", with the last line that the worker printed.
   std::string description;
   /// The functions on the stack that have names, innermost first.
@@ -56,7 +59,12 @@ public:
   /// output.
   void arm();
   /// In the worker: it counts as hung after `cpuSeconds` in this activity.
-  void enter(Activity activity, double cpuSeconds);
+  /// With `stackBytes`, endless recursion ends sooner than on the full stack.
+  void enter(Activity activity, double cpuSeconds,
+             uint64_t stackBytes = UINT64_MAX);
+  /// In the worker: runs `body`, and gives false if a pass in it touched bad
+  /// memory. No destructor has run then, and the parent can `inquire`.
+  bool survive(llvm::function_ref<void()> body);
   /// In the worker: it is waiting for a child that has limits of its own.
   void noteWaiting();
   /// In the worker: books the CPU time of such a child.
@@ -65,19 +73,25 @@ public:
   /// In the parent: whether the worker is busy and yet has used no CPU time
   /// since the last call.
   bool isStalled();
-  /// In the parent, once the worker has been reaped with `status`.
+  /// In the parent, once the worker has been reaped with `status` or has
+  /// survived a crash.
   Death inquire(int status);
   std::map<std::string, double> takeStageSeconds();
 
   struct Record;
 
 private:
-  const std::string &getFunctionName(void *address);
+  struct Function {
+    std::string name;
+    bool isInLibc = false;
+  };
+  const Function &findFunction(void *address);
 
   SharedMemory<Record> record;
   int outputFile;
   uint64_t lastHeartbeat = 0;
-  llvm::DenseMap<void *, std::string> functionNames;
+  uint64_t stackBytesAllowed = 0;
+  llvm::DenseMap<void *, Function> functions;
 };
 
 } // namespace bufsmith

@@ -87,9 +87,7 @@ public:
 private:
   bool load(const Case &testCase, StringRef entry, StringRef input,
             Specimen &specimen);
-  Case makeCase(const Specimen &specimen, const PassSteps &passes) const;
-  std::optional<Outcome> run(const Case &candidate, StringRef entry,
-                             bool keepIr = false);
+  Trial makeTrial(const Specimen &specimen, ArrayRef<PassStep> passes) const;
   bool isSameFault(const Outcome &outcome) const;
   bool accept(Specimen &specimen, const PassSteps &passes);
   bool tryEdit(const Edit &edit, bool mustShrink = true);
@@ -149,30 +147,21 @@ bool Reducer::load(const Case &testCase, StringRef entry, StringRef input,
   return true;
 }
 
-Case Reducer::makeCase(const Specimen &specimen,
-                       const PassSteps &passes) const {
-  bool leaksAllowed =
-      target.verdict != Verdict::Leak &&
-      getPartialVariant(passes, target.variant.leaksAllowed).leaksAllowed;
-  Case candidate{.ir = printProgram(*specimen.module),
-                 .pipeline = joinPipeline(passes),
-                 .expected = {target.verdict},
-                 .leaksAllowed = leaksAllowed};
+Trial Reducer::makeTrial(const Specimen &specimen,
+                         ArrayRef<PassStep> passes) const {
+  Variant variant = getPartialVariant(passes, target.variant.leaksAllowed);
+  variant.leaksAllowed &= target.verdict != Verdict::Leak;
+  func::FuncOp entry = specimen.entry;
+  Trial trial{.live = {*specimen.module},
+              .entry = entry.getName().str(),
+              .variants = {std::move(variant)},
+              .impatient = true,
+              .requireDefined = mustStayDefined,
+              .requireDefinedResult = hasDefinedResult,
+              .maxSourceSteps = mustStayDefined ? maxSteps : 0};
   if (!specimen.input.empty())
-    candidate.inputs = {printInput(specimen.input)};
-  return candidate;
-}
-
-std::optional<Outcome> Reducer::run(const Case &candidate, StringRef entry,
-                                    bool keepIr) {
-  return judge.runOne({.program = candidate,
-                       .entry = entry.str(),
-                       .variants = {{candidate.pipeline}},
-                       .impatient = true,
-                       .requireDefined = mustStayDefined,
-                       .requireDefinedResult = hasDefinedResult,
-                       .maxSourceSteps = mustStayDefined ? maxSteps : 0,
-                       .keepIr = keepIr});
+    trial.live.inputs = {specimen.input};
+  return trial;
 }
 
 bool Reducer::isSameFault(const Outcome &outcome) const {
@@ -198,20 +187,23 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
       returnsBorrowedMemref(*specimen.module) &&
       !returnsBorrowedMemref(*best.module))
     return false;
-  Case candidate = makeCase(specimen, passes);
-  if (!tried.insert(llvm::hash_value(candidate.str())).second)
+  Trial trial = makeTrial(specimen, passes);
+  const Variant &variant = trial.variants.front();
+  if (!tried
+           .insert(llvm::hash_combine(hashProgram(*specimen.module),
+                                      llvm::hash_combine_range(specimen.input),
+                                      variant.pipeline, target.verdict))
+           .second)
     return false;
-  StringRef entry = specimen.entry.getName();
-  std::optional<Outcome> outcome = run(candidate, entry);
+  std::optional<Outcome> outcome = judge.runOne(trial);
   bool fails = outcome && isSameFault(*outcome);
   // A fault at run time may have moved to an earlier pass.
   bool isLeak = target.verdict == Verdict::Leak;
   if (fails && outcome->pass.empty() && (passes.size() > 1 || isLeak)) {
-    Case earlier = candidate;
-    earlier.pipeline = joinPipeline(ArrayRef(passes).drop_back());
-    earlier.leaksAllowed =
+    Trial earlier = makeTrial(specimen, ArrayRef(passes).drop_back());
+    earlier.variants.front().leaksAllowed =
         !isLeak || findDeallocation(passes) == &passes.back();
-    std::optional<Outcome> before = run(earlier, entry);
+    std::optional<Outcome> before = judge.runOne(earlier);
     fails = before && !isFinding(before->verdict);
   }
 
@@ -222,13 +214,14 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
     target.detail = outcome->detail;
     target.frames = outcome->frames;
     target.faultingOp = outcome->faultingOp;
-    candidate.expected = {target.verdict};
+    history.push_back(trial.live.print({.pipeline = variant.pipeline,
+                                        .expected = {target.verdict},
+                                        .leaksAllowed = variant.leaksAllowed}));
     if (&specimen != &best)
       best = std::move(specimen);
     steps = passes;
     bestTraits = findTraits(*best.module);
     bestWeight = weigh(*best.module) + traitWeight * bestTraits.size();
-    history.push_back(std::move(candidate));
   }
   if (observer.onProgress && !history.empty())
     stopped = !observer.onProgress(history.back(), countOps(*best.module));
@@ -351,9 +344,9 @@ void Reducer::bakeEarlierPasses() {
                           })
                           .size();
        count > 0; --count) {
-    Case before = makeCase(best, {steps.begin(), steps.begin() + count});
-    before.leaksAllowed = true;
-    std::optional<Outcome> outcome = run(before, best.entry.getName(), true);
+    Trial before = makeTrial(best, ArrayRef(steps).take_front(count));
+    before.variants.front().leaksAllowed = before.keepIr = true;
+    std::optional<Outcome> outcome = judge.runOne(before);
     Specimen baked;
     if (outcome && !outcome->ir.empty() &&
         load({.ir = outcome->ir}, best.entry.getName(), printInput(best.input),

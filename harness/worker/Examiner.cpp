@@ -5,6 +5,7 @@
 #include "harness/external/OptSession.h"
 #include "harness/process/FreedMemory.h"
 #include "harness/worker/Assess.h"
+#include "harness/worker/ProgramCodec.h"
 #include "harness/worker/RewriteTracer.h"
 #include "harness/worker/Truth.h"
 #include "oracles/Externals.h"
@@ -21,13 +22,14 @@ static constexpr double lastResortSeconds = 120;
 namespace {
 /// What lasts from one trial to the next.
 struct Workshop {
-  Channel &channel;
+  ReplyQueue replies;
   MLIRContext &context;
   const JudgeOptions &options;
   Executor *executor;
   Watchdog &watchdog;
   OptSession &tool;
   PassRunner passes{context};
+  ProgramDecoder decoder{context};
   std::optional<Jit> jit;
 
   /// Only the linked MLIR can be traced.
@@ -75,6 +77,7 @@ private:
   func::FuncOp entry;
   unsigned firstOutcome;
   Activity activity;
+  unsigned ops = countOps(source);
   double passSeconds = 0;
 
   Truth truth;
@@ -88,11 +91,10 @@ private:
 } // namespace
 
 /// The analysis and deallocation are quadratic at worst.
-static double getPassSeconds(ModuleOp module, const Trial &trial,
+static double getPassSeconds(unsigned ops, const Trial &trial,
                              const JudgeOptions &options) {
   if (options.passTimeout)
     return options.passTimeout;
-  unsigned ops = countOps(module);
   double seconds = 0.002 * ops * (1 + ops / 150.0);
   return std::min(trial.impatient ? 0.05 + seconds : 3 + 8 * seconds, 900.0);
 }
@@ -100,8 +102,14 @@ static double getPassSeconds(ModuleOp module, const Trial &trial,
 void EntryExaminer::enter(Stage stage, unsigned step) {
   activity.stage = stage;
   activity.step = step;
-  workshop.watchdog.enter(activity, stage == Stage::Passes ? passSeconds
-                                                           : lastResortSeconds);
+  if (stage != Stage::Passes)
+    return workshop.watchdog.enter(activity, lastResortSeconds);
+  // The analysis often recurses without end, and else needs a few frames an op.
+  uint64_t stackBytes = UINT64_MAX;
+  if (trial.impatient &&
+      pipelines[activity.outcome - firstOutcome][step].name == bufferizePass)
+    stackBytes = (uint64_t{64} + ops) << 13;
+  workshop.watchdog.enter(activity, passSeconds, stackBytes);
 }
 
 /// Adds what the source program means for a verdict on its compiled form.
@@ -122,14 +130,12 @@ Outcome EntryExaminer::qualify(Outcome outcome) const {
 }
 
 void EntryExaminer::send(Reply::Kind kind, Outcome outcome) {
-  Reply reply{.kind = kind,
-              .outcome = qualify(std::move(outcome)),
-              .index = activity.outcome};
-  // After a crash, the variants of its entry run again.
-  if (kind == Reply::Judged)
-    workshop.channel.post(reply);
-  else
-    workshop.channel.send(reply);
+  workshop.replies.post({.kind = kind,
+                         .outcome = qualify(std::move(outcome)),
+                         .index = activity.outcome});
+  // The others may be lost, since after a crash its entry's variants run again.
+  if (kind == Reply::Provisional)
+    workshop.replies.flush();
 }
 
 /// Says why a program must not or cannot be run at all.
@@ -157,6 +163,10 @@ Error EntryExaminer::establishTruth() {
       return llvm::createFileError(trial.program.file, input.takeError());
     inputs.push_back(std::move(*input));
   }
+  for (ArrayRef<Attribute> arguments : trial.live.inputs)
+    if (Error error =
+            makeInput(arguments, entry).moveInto(inputs.emplace_back()))
+      return error;
   if (inputs.empty()) {
     OwnedModule runnable = source.clone();
     supplyExternals(*runnable);
@@ -186,7 +196,7 @@ Error EntryExaminer::establishTruth() {
 }
 
 Error EntryExaminer::examine() {
-  passSeconds = getPassSeconds(source, trial, workshop.options);
+  passSeconds = getPassSeconds(ops, trial, workshop.options);
   truth.obstacle = findForeignOp(source);
   bool compile = !truth.obstacle;
   if (compile)
@@ -195,8 +205,9 @@ Error EntryExaminer::examine() {
 
   // The passes owe nothing to a program that is known to be undefined. Inputs
   // that we made up prove no such thing.
-  bool inputsAreGiven =
-      !trial.program.inputs.empty() || entry.getNumArguments() == 0;
+  bool inputsAreGiven = !trial.program.inputs.empty() ||
+                        !trial.live.inputs.empty() ||
+                        entry.getNumArguments() == 0;
   if (truth.obstacle &&
       (trial.requireDefined || (inputsAreGiven && truth.runs.empty() &&
                                 truth.obstacle->verdict == Verdict::Undefined)))
@@ -323,23 +334,33 @@ Outcome EntryExaminer::run(unsigned variant, ModuleOp module) {
                           assessment.execute(workshop.getJit()), preferJit));
 }
 
+static Expected<OwnedModule> readProgram(Workshop &workshop, Request &request) {
+  Trial &trial = request.trial;
+  if (request.encodedProgram.empty())
+    return parseProgram(trial.program, workshop.context);
+  if (Error error =
+          workshop.decoder.decode(request.encodedProgram).moveInto(trial.live))
+    return error;
+  return OwnedModule(trial.live.module);
+}
+
 static Error examineTrial(Workshop &workshop, Request &request) {
   Trial &trial = request.trial;
   poisonFreedMemory(trial.poisonFreedMemory);
   workshop.watchdog.enter({Stage::Parsing}, lastResortSeconds);
-  Expected<OwnedModule> parsed = parseProgram(trial.program, workshop.context);
+  Expected<OwnedModule> parsed = readProgram(workshop, request);
   if (!parsed)
     return parsed.takeError();
   ModuleOp module = **parsed;
 
+  bool isForeseen = foreseePlan(trial).has_value();
   if (trial.variants.empty()) {
     trial.variants = getBuiltinVariants(module);
     trial.variants.push_back(getReferenceVariant());
   }
   std::vector<PassSteps> pipelines;
   for (Variant &variant : trial.variants) {
-    variant.leaksAllowed |=
-        workshop.options.allowLeaks || trial.program.leaksAllowed;
+    variant.leaksAllowed |= trial.program.leaksAllowed;
     Expected<PassSteps> steps = expandPipeline(variant.pipeline);
     if (!steps)
       return llvm::createFileError(trial.program.file, steps.takeError());
@@ -359,7 +380,9 @@ static Error examineTrial(Workshop &workshop, Request &request) {
   Plan plan{.variants = trial.variants};
   for (func::FuncOp entry : entries)
     plan.entries.push_back(entry.getName().str());
-  workshop.channel.send(Reply{.kind = Reply::Planned, .plan = plan});
+  workshop.replies.post({.kind = Reply::Planned, .plan = plan});
+  if (!isForeseen)
+    workshop.replies.flush();
 
   SymbolTable symbols(module);
   DenseSet<unsigned> settled(llvm::from_range, request.settled);
@@ -378,7 +401,7 @@ static Error examineTrial(Workshop &workshop, Request &request) {
                 .examine())
       return error;
     if (i + 1 < entries.size())
-      workshop.channel.flush();
+      workshop.replies.flush();
   }
   return Error::success();
 }
@@ -388,16 +411,19 @@ Error bufsmith::prefetchTrials(ArrayRef<Trial> trials, MLIRContext &context,
   std::vector<OwnedModule> modules;
   std::vector<CompileTask> tasks;
   for (const Trial &trial : trials) {
-    std::optional<OwnedModule> module =
-        llvm::expectedToOptional(parseProgram(trial.program, context));
+    ModuleOp module = trial.live.module;
+    if (!module)
+      if (auto read =
+              llvm::expectedToOptional(parseProgram(trial.program, context)))
+        module = *modules.emplace_back(std::move(*read));
     if (!module || llvm::any_of(trial.variants, [](const Variant &variant) {
           return errorToBool(expandPipeline(variant.pipeline).takeError());
         }))
       continue;
-    tasks.push_back({.source = **module,
-                     .variants = trial.variants,
-                     .passSeconds = getPassSeconds(**module, trial, options)});
-    modules.push_back(std::move(*module));
+    tasks.push_back(
+        {.source = module,
+         .variants = trial.variants,
+         .passSeconds = getPassSeconds(countOps(module), trial, options)});
   }
   return tool.prefetch(tasks);
 }
@@ -407,13 +433,24 @@ void bufsmith::serveTrials(Channel &channel, MLIRContext &context,
                            Watchdog &watchdog, OptSession &tool) {
   watchdog.arm();
   context.allowUnregisteredDialects();
-  Workshop workshop{channel, context, options, executor, watchdog, tool};
-  while (std::optional<Request> request = channel.receive<Request>()) {
-    request->trial.program.ir = channel.receiveBytes().value_or("");
+  Workshop workshop{
+      ReplyQueue(channel), context, options, executor, watchdog, tool};
+  while (std::optional<std::string> bytes = channel.receiveBytes()) {
+    Request request = Request::decode(*bytes);
     Reply last{.kind = Reply::Finished};
-    if (Error error = examineTrial(workshop, *request))
-      last = {.kind = Reply::Failed, .error = toString(std::move(error))};
-    watchdog.enter({Stage::Idle}, lastResortSeconds);
-    channel.send(last);
+    auto serve = [&] {
+      if (Error error = examineTrial(workshop, request))
+        last = {.kind = Reply::Failed, .error = toString(std::move(error))};
+      watchdog.enter({Stage::Idle}, lastResortSeconds);
+    };
+    if (!request.trial.impatient || request.trial.traceRewrites) {
+      serve();
+    } else if (!watchdog.survive(serve)) {
+      last = {.kind = Reply::Crashed};
+      // No diagnostic must reach the handlers whose scopes the crash cut short.
+      context.getDiagEngine().registerHandler([](Diagnostic &) {});
+    }
+    workshop.replies.post(last);
+    workshop.replies.flush();
   }
 }

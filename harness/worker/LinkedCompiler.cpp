@@ -10,6 +10,8 @@ namespace {
 /// The IR after the first steps of a pipeline, for the next that starts alike.
 struct Snapshot {
   ArrayRef<PassStep> steps;
+  uint64_t hash;
+  /// Null once the last variant that needs it has taken it.
   OwnedModule module;
 };
 
@@ -22,8 +24,12 @@ public:
                       Outcome &outcome) override;
 
 private:
+  Snapshot *findSnapshot(ArrayRef<PassStep> steps);
+  bool branchesAfter(unsigned variant, size_t length) const;
+
   CompileTask task;
   PassRunner &passes;
+  uint64_t sourceHash = hashProgram(task.source);
   std::vector<Snapshot> snapshots;
   DenseSet<uint64_t> verified;
 };
@@ -42,61 +48,78 @@ static uint64_t hashSteps(ArrayRef<PassStep> steps) {
   return hash;
 }
 
+/// The longest that `steps` begin with; null if only the source will do.
+Snapshot *LinkedCompiler::findSnapshot(ArrayRef<PassStep> steps) {
+  Snapshot *best = nullptr;
+  for (Snapshot &snapshot : snapshots)
+    if (size_t length = snapshot.steps.size();
+        snapshot.module && (!best || length > best->steps.size()) &&
+        countSharedSteps(snapshot.steps, steps) == length)
+      best = &snapshot;
+  return best;
+}
+
+/// Whether a later variant parts from `variant` after just so many steps.
+bool LinkedCompiler::branchesAfter(unsigned variant, size_t length) const {
+  return llvm::any_of(
+      task.pipelines.drop_front(variant + 1), [&](ArrayRef<PassStep> later) {
+        return countSharedSteps(later, task.pipelines[variant]) == length;
+      });
+}
+
 OwnedModule LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
                                     Outcome &outcome) {
   observer.enter(Stage::Copying);
   Feedback *feedback = observer.getFeedback();
   ArrayRef<PassStep> steps = task.pipelines[variant];
-  ModuleOp start = task.source;
-  size_t done = 0;
-  for (Snapshot &snapshot : snapshots) {
-    size_t length = snapshot.steps.size();
-    if (length > done && countSharedSteps(snapshot.steps, steps) == length) {
-      start = *snapshot.module;
-      done = length;
-    }
-  }
+  Snapshot *start = findSnapshot(steps);
+  size_t done = start ? start->steps.size() : 0;
+  uint64_t hash = start ? start->hash : sourceHash;
+  auto isJudged = [&] {
+    return observer.isJudged(
+        llvm::hash_combine(hash, hashSteps(steps.drop_front(done))));
+  };
+  if (isJudged())
+    return nullptr;
 
-  OwnedModule module;
-  for (;; ++done) {
-    uint64_t hash = hashProgram(module ? *module : start);
-    if (module && !verified.contains(hash)) {
-      observer.enter(Stage::Verifying, done - 1);
+  OwnedModule module = !start                         ? task.source.clone()
+                       : branchesAfter(variant, done) ? start->module->clone()
+                                                      : start->module.release();
+  while (done < steps.size()) {
+    const PassStep &step = steps[done];
+    if (feedback)
+      feedback->beforePass(step, *module);
+    observer.enter(Stage::Passes, done);
+    if (!passes.run(step, *module, outcome)) {
+      outcome.pass = step.name;
+      return nullptr;
+    }
+    observer.enter(Stage::Copying, done);
+    hash = hashProgram(*module);
+    if (!verified.contains(hash)) {
+      observer.enter(Stage::Verifying, done);
       if (!verifyOutput(*module, outcome)) {
-        outcome.pass = steps[done - 1].name;
+        outcome.pass = step.name;
         if (task.keepIr)
           outcome.ir =
               printProgram(*module, &outcome.irOrigins, /*isValid=*/false);
         return nullptr;
       }
-      observer.enter(Stage::Copying, done - 1);
+      observer.enter(Stage::Copying, done);
       verified.insert(hash);
       if (feedback)
-        feedback->afterPass(steps[done - 1], *module);
+        feedback->afterPass(step, *module);
     }
-    if (module && llvm::any_of(task.pipelines.drop_front(variant + 1),
-                               [&](ArrayRef<PassStep> later) {
-                                 return countSharedSteps(later, steps) == done;
-                               }))
-      snapshots.push_back({steps.take_front(done), module->clone()});
 
-    if (observer.isJudged(
-            llvm::hash_combine(hash, hashSteps(steps.drop_front(done)))))
+    ++done;
+    bool isRepeat = isJudged();
+    if (branchesAfter(variant, done))
+      snapshots.push_back({steps.take_front(done), hash,
+                           isRepeat ? module.release() : module->clone()});
+    if (isRepeat)
       return nullptr;
-    if (!module)
-      module = start.clone();
-    if (done == steps.size())
-      return module;
-
-    if (feedback)
-      feedback->beforePass(steps[done], *module);
-    observer.enter(Stage::Passes, done);
-    if (!passes.run(steps[done], *module, outcome)) {
-      outcome.pass = steps[done].name;
-      return nullptr;
-    }
-    observer.enter(Stage::Copying, done);
   }
+  return module;
 }
 
 std::unique_ptr<Compiler> bufsmith::startLinkedCompiler(const CompileTask &task,

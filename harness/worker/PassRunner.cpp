@@ -41,7 +41,7 @@ static bool attempt(MLIRContext &context, Verdict verdict, Outcome &outcome,
 
 llvm::Error PassRunner::prepare(const PassStep &step) {
   std::string text = step.str();
-  if (managers.contains(text))
+  if (managers[text])
     return llvm::Error::success();
   auto manager =
       std::make_unique<PassManager>(&context, ModuleOp::getOperationName());
@@ -54,8 +54,13 @@ llvm::Error PassRunner::prepare(const PassStep &step) {
 
 bool PassRunner::run(const PassStep &step, ModuleOp module, Outcome &outcome) {
   poisonStack();
-  return attempt(context, Verdict::Refused, outcome,
-                 [&] { return managers.at(step.str())->run(module); });
+  // A manager that crashes is not put back, and `prepare` makes a new one.
+  std::unique_ptr<PassManager> &home = managers[step.str()];
+  std::unique_ptr<PassManager> manager = std::move(home);
+  bool succeeded = attempt(context, Verdict::Refused, outcome,
+                           [&] { return manager->run(module); });
+  home = std::move(manager);
+  return succeeded;
 }
 
 bool bufsmith::verifyOutput(ModuleOp module, Outcome &outcome) {

@@ -1,11 +1,12 @@
-// The messages between a judge and its worker. A request is followed by the IR
-// as plain bytes, since it may be bytecode. The worker answers with a plan, and
-// then with each outcome as it has it, so that a crash loses nothing.
+// The messages between a judge and its worker. The worker answers a request
+// with a plan, and then with each outcome.
 
 #ifndef BUFSMITH_HARNESS_WORKER_PROTOCOL_H
 #define BUFSMITH_HARNESS_WORKER_PROTOCOL_H
 
 #include "harness/Judge.h"
+#include "harness/process/Bytes.h"
+#include "harness/process/ChildProcess.h"
 
 namespace bufsmith {
 
@@ -14,6 +15,11 @@ struct Request {
   /// The outcomes to leave out, by their index, which counts variants within
   /// entries.
   std::vector<unsigned> settled;
+  /// `Trial::live`, as a `ProgramEncoder` gives it.
+  std::string encodedProgram;
+
+  std::string encode() const;
+  static Request decode(llvm::StringRef bytes);
 };
 
 struct Plan {
@@ -21,8 +27,21 @@ struct Plan {
   std::vector<Variant> variants;
 };
 
+/// The plan of a trial that leaves the worker no choice. Such a worker need not
+/// wake its judge to tell it.
+std::optional<Plan> foreseePlan(const Trial &trial);
+
 struct Reply {
-  enum Kind { Planned, Provisional, Judged, Finished, Failed };
+  enum Kind {
+    Planned,
+    Provisional,
+    Judged,
+    // Each of these ends a trial.
+    Finished,
+    Failed,
+    /// A pass crashed, and the worker lives on. The watchdog tells the rest.
+    Crashed
+  };
   Kind kind = Finished;
   Plan plan;
   /// A provisional outcome is the interpreter's, and stands if the JIT crashes.
@@ -31,12 +50,21 @@ struct Reply {
   std::string error;
 };
 
-llvm::json::Value toJSON(const Request &request);
-bool fromJSON(const llvm::json::Value &json, Request &request,
-              llvm::json::Path path);
-llvm::json::Value toJSON(const Reply &reply);
-bool fromJSON(const llvm::json::Value &json, Reply &reply,
-              llvm::json::Path path);
+/// Holds replies back until `flush`, since waking the judge is costly.
+class ReplyQueue {
+public:
+  explicit ReplyQueue(Channel &channel) : channel(channel) {}
+
+  void post(const Reply &reply);
+  void flush();
+
+private:
+  Channel &channel;
+  ByteWriter unsent;
+};
+
+/// Waits for a flush. Gives none if the worker is gone, or has garbled them.
+std::vector<Reply> receiveReplies(Channel &channel);
 
 } // namespace bufsmith
 

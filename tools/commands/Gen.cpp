@@ -45,8 +45,8 @@ static Expected<ExitStatus> runGen(Environment &environment) {
   }
 
   auto context = createContext(environment.registry);
-  Trial trial =
-      generateSubject(*context, choices, *options, {}, programIndex).trial;
+  Trial trial = generateSubject(*context, choices, *options, {}, programIndex)
+                    .trial.asText();
   trial.program.pipeline = trial.variants.front().pipeline;
   trial.program.leaksAllowed = trial.variants.front().leaksAllowed;
   outs() << trial.program.str();
