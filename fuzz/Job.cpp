@@ -18,13 +18,21 @@ Job::Job(const JobOptions &options, Observer observer)
     : options(options), observer(std::move(observer)),
       generator(options.generator), ownSecondsBooked(getOwnCpuSeconds()) {}
 
-void Job::book(StringRef stage, bool byWorkerStage) {
-  double now = getOwnCpuSeconds();
+void Job::book(StringRef stage) {
+  double before = getCpuSeconds(), now = getOwnCpuSeconds();
   tally.stageSeconds[stage.str()] += now - std::exchange(ownSecondsBooked, now);
-  for (std::optional<Judge> *working : {&judge, &linkedJudge})
-    if (*working)
-      for (const auto &[name, seconds] : (*working)->takeStageSeconds())
-        tally.stageSeconds[byWorkerStage ? name : stage.str()] += seconds;
+  bool isTriage = stage == "triage";
+  for (std::optional<Judge> *working : {&judge, &linkedJudge}) {
+    if (!*working)
+      continue;
+    for (const auto &[name, seconds] : (*working)->takeStageSeconds())
+      tally.stageSeconds[!isTriage ? name
+                         : name == "passes" || name == "verifying"
+                             ? "triage " + name
+                             : "triage"] += seconds;
+  }
+  if (isTriage)
+    triageSeconds += getCpuSeconds() - before;
 }
 
 const Tally &Job::getTally() { return tally; }
@@ -48,7 +56,7 @@ std::vector<unsigned> Job::explore(MutableArrayRef<Choices> streams,
     generator = backOff(toolLimits.restrict(options.generator), tally);
     nextAdaptation = tally.programs + programsPerAdaptation;
   }
-  book("messages", /*byWorkerStage=*/true);
+  book("messages");
 
   std::vector<Subject> subjects;
   std::vector<Trial> trials;
@@ -59,7 +67,7 @@ std::vector<unsigned> Job::explore(MutableArrayRef<Choices> streams,
     trials.back().collectFeedback =
         options.measureCoverage || index % feedbackPeriod == 0;
   }
-  book("generating", /*byWorkerStage=*/true);
+  book("generating");
 
   std::vector<unsigned> seen;
   std::vector<Outcomes> results = judge->runAll(trials);
@@ -75,7 +83,7 @@ std::vector<unsigned> Job::explore(MutableArrayRef<Choices> streams,
   for (unsigned hash : seen)
     if (feedback.insert(hash >> 1).second)
       newFeedback.push_back(hash >> 1);
-  book("messages", /*byWorkerStage=*/true);
+  book("messages");
   return seen;
 }
 
@@ -145,7 +153,7 @@ void Job::triageOne(Queued queued) {
   Case smallest;
   bool cutShort = false;
   auto onProgress = [&](const Case &best, unsigned) {
-    book("triage", /*byWorkerStage=*/false);
+    book("triage");
     cutShort = !observer.onProgress() ||
                (options.adaptive && getCpuSeconds() > deadline);
     if (cutShort)
@@ -169,7 +177,7 @@ void Job::triageOne(Queued queued) {
   std::optional<Diagnosis> diagnosis =
       findSharedCause(*judge, linkedJudge ? *linkedJudge : *judge,
                       queued.hit.program, queued.hit.outcome, watcher);
-  book("triage", /*byWorkerStage=*/false);
+  book("triage");
   double seconds = getCpuSeconds() - start;
   // Half a reduction would give a cause that no other hit shares.
   if (cutShort || !diagnosis) {
@@ -208,14 +216,13 @@ static double getTriageBudget(double cpuSeconds, const JudgeOptions &judge) {
 void Job::triage() {
   while (!queue.empty() && observer.onProgress() &&
          (!options.adaptive ||
-          tally.stageSeconds["triage"] <=
-              getTriageBudget(getCpuSeconds(), options.judge))) {
+          triageSeconds <= getTriageBudget(getCpuSeconds(), options.judge))) {
     Queued queued = takeMostNovel();
     std::optional<std::string> id;
     if (options.adaptive && (id = novelty.recognize(queued.hit)))
       countHit(*id);
     else
       triageOne(std::move(queued));
-    book("triage", /*byWorkerStage=*/false);
+    book("triage");
   }
 }

@@ -69,8 +69,9 @@ private:
   void requeue(Queued queued, Case best);
   void countHit(llvm::StringRef id);
   /// Books the CPU time since the last call. That of this process goes to
-  /// `stage`, and so does that of the workers unless `byWorkerStage`.
-  void book(llvm::StringRef stage, bool byWorkerStage);
+  /// `stage`, and that of the workers to their own stages, or to those of
+  /// triage.
+  void book(llvm::StringRef stage);
 
   const JobOptions &options;
   Observer observer;
@@ -83,6 +84,7 @@ private:
 
   Tally tally;
   double ownSecondsBooked;
+  double triageSeconds = 0;
   llvm::DenseSet<unsigned> feedback;
   std::vector<unsigned> newFeedback;
 

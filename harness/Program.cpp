@@ -93,10 +93,10 @@ Expected<OwnedModule> bufsmith::parseProgram(const Case &testCase,
 
 static void forEachReference(Operation *root,
                              function_ref<void(StringAttr)> callback) {
-  root->walk([&](Operation *op) {
-    op->getAttrDictionary().walk(
-        [&](SymbolRefAttr symbol) { callback(symbol.getRootReference()); });
-  });
+  AttrTypeWalker walker;
+  walker.addWalk(
+      [&](SymbolRefAttr symbol) { callback(symbol.getRootReference()); });
+  root->walk([&](Operation *op) { walker.walk(op->getAttrDictionary()); });
 }
 
 std::vector<func::FuncOp> bufsmith::findEntries(ModuleOp module) {

@@ -83,6 +83,7 @@ FailureOr<Boundary> Boundary::infer(func::FuncOp source, func::FuncOp compiled,
 Call Boundary::makeCall(const ExpectedRun &run) const {
   Call call{
       .ownership = ownership, .scatter = run.scatter, .bufferized = bufferized};
+  call.arguments.reserve(run.input.size());
   for (auto [datum, isReadOnly] : llvm::zip_equal(run.input, readOnly))
     call.arguments.push_back({datum, isReadOnly});
   // The out-params must have the shapes of the results that they will get, and

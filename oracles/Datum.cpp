@@ -160,7 +160,7 @@ FailureOr<Placement> bufsmith::place(BaseMemRefType type,
   if (ranked && ranked.getRank() != static_cast<int64_t>(shape.size()))
     return failure();
   // An unranked memref is often cast to the identity layout.
-  if (!ranked || ranked.getLayout().isIdentity()) {
+  if (!ranked || hasDefaultLayout(ranked)) {
     placement.strides.resize(shape.size());
     int64_t size = 1;
     for (size_t dim = shape.size(); dim-- > 0;) {

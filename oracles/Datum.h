@@ -63,6 +63,13 @@ double toDouble(const Element &element, mlir::Type type);
 /// Text for people, such as "-3", "0.5" or "?".
 std::string toString(const Element &element, mlir::Type type);
 
+/// Whether `type` has no strides written out, and the identity layout. MLIR's
+/// own test is slow on a strided one, of which it first makes an affine map.
+inline bool hasDefaultLayout(mlir::MemRefType type) {
+  return !mlir::isa<mlir::StridedLayoutAttr>(type.getLayout()) &&
+         type.getLayout().isIdentity();
+}
+
 /// Where a memref argument's elements lie in its allocation, in elements.
 struct Placement {
   int64_t offset = 0;

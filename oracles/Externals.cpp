@@ -139,6 +139,16 @@ void bufsmith::supplyExternals(ModuleOp module) {
   }
 }
 
+OwningOpRef<ModuleOp> bufsmith::copyWithExternals(ModuleOp module) {
+  if (llvm::none_of(module.getOps<func::FuncOp>(), [](func::FuncOp function) {
+        return function.isExternal();
+      }))
+    return nullptr;
+  OwningOpRef<ModuleOp> copy = module.clone();
+  supplyExternals(*copy);
+  return copy;
+}
+
 bool bufsmith::printsItsOperand(StringRef name) {
   return (name.starts_with("printMemref") && !name.contains("Shape")) ||
          llvm::is_contained({"printI64", "printU64", "printF16", "printBF16",

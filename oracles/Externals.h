@@ -20,6 +20,9 @@ namespace bufsmith {
 /// Gives a body to each such declaration in `module`.
 void supplyExternals(mlir::ModuleOp module);
 
+/// A copy of `module` with those bodies; null if it needs none.
+mlir::OwningOpRef<mlir::ModuleOp> copyWithExternals(mlir::ModuleOp module);
+
 /// The print functions of MLIR's runner utilities, which each engine runs
 /// itself. What they are given is an observed value, and punctuation is
 /// ignored.

@@ -265,11 +265,13 @@ bool Draft::returnMore(bool everything) {
 
 void Draft::sweepDeclarations() {
   ModuleOp module = *copy.module;
-  SymbolTable symbols(module);
-  SetVector<Operation *> needed = findNeededSymbols(copy.entry, symbols);
-  for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
-    if (!needed.contains(&op) && op.use_empty())
-      op.erase();
+  if (!llvm::hasSingleElement(*module.getBody())) {
+    SymbolTable symbols(module);
+    SetVector<Operation *> needed = findNeededSymbols(copy.entry, symbols);
+    for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
+      if (!needed.contains(&op) && op.use_empty())
+        op.erase();
+  }
 
   if (!findCalls(copy.entry).empty())
     return;

@@ -105,15 +105,19 @@ OwnedModule LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
               printProgram(*module, &outcome.irOrigins, /*isValid=*/false);
         return nullptr;
       }
-      observer.enter(Stage::Copying, done);
       verified.insert(hash);
-      if (feedback)
+      if (feedback) {
+        observer.enter(Stage::Copying, done);
         feedback->afterPass(step, *module);
+      }
     }
 
     ++done;
     bool isRepeat = isJudged();
-    if (branchesAfter(variant, done))
+    bool branches = branchesAfter(variant, done);
+    if (branches || isRepeat)
+      observer.enter(Stage::Copying, done - 1);
+    if (branches)
       snapshots.push_back({steps.take_front(done), hash,
                            isRepeat ? module.release() : module->clone()});
     if (isRepeat)

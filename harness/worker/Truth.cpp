@@ -42,9 +42,8 @@ static Fault toObstacle(const Fault &fault) {
 
 Truth bufsmith::interpretSource(ModuleOp module, StringRef entry,
                                 ArrayRef<Input> inputs, uint64_t maxSteps) {
-  OwnedModule runnable = module.clone();
-  supplyExternals(*runnable);
-  auto function = runnable->lookupSymbol<func::FuncOp>(entry);
+  OwnedModule copy = copyWithExternals(module);
+  auto function = (copy ? *copy : module).lookupSymbol<func::FuncOp>(entry);
   bool takesMemref =
       llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<BaseMemRefType>);
 

@@ -95,6 +95,7 @@ static void collectResults(Machine &m, Slots &results, TypeRange types,
                          : "is not on the heap"),
              buffer);
   }
+  m.observation.results.reserve(results.size());
   for (auto [result, type] : llvm::zip(results, types))
     m.observation.results.push_back(m.toDatum(result, type));
   for (Buffer *buffer : owned)
@@ -185,6 +186,7 @@ static void runEntry(Machine &m, func::FuncOp entry, const Call &call) {
   Slots values = arguments;
   if (!m.call(entry.getBody(), values))
     return;
+  m.observation.arguments.reserve(arguments.size());
   for (auto [argument, type] : llvm::zip(arguments, types))
     m.observation.arguments.push_back(m.toDatum(argument, type));
   observeGlobals(m, entry->getParentOp());

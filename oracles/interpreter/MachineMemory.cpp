@@ -49,7 +49,7 @@ View Machine::allocate(Type elementType, ArrayRef<int64_t> shape,
   if (storage == Storage::Stack)
     stack.push_back(buffer);
   if (storage == Storage::Heap) {
-    heap.emplace(buffer->address, buffer);
+    heap.emplace_hint(heap.end(), buffer->address, buffer);
     MemoryUse &use = observation.memory;
     ++use.allocations;
     heapBytes += countBytes(elementType, count);
@@ -61,7 +61,7 @@ View Machine::allocate(Type elementType, ArrayRef<int64_t> shape,
 View Machine::allocateAs(ShapedType type, ArrayRef<int64_t> shape,
                          Storage storage, bool scatter) {
   auto memref = dyn_cast<MemRefType>(type);
-  if (!memref || memref.getLayout().isIdentity() ||
+  if (!memref || hasDefaultLayout(memref) ||
       countElements(shape) > maxFootprint)
     return allocate(type.getElementType(), shape, storage);
   FailureOr<Placement> placement = place(memref, shape, scatter);

@@ -132,6 +132,8 @@ PreparedFunction &Program::prepare(Region &body) {
   std::unique_ptr<PreparedFunction> &function = functions[&body];
   if (!function) {
     function = std::make_unique<PreparedFunction>();
+    constexpr unsigned usualValues = 90;
+    function->slots.reserve(usualValues);
     Preparer preparer(*function);
     preparer.prepareRegion(body);
     preparer.markDeaths();

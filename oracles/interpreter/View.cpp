@@ -62,7 +62,7 @@ bool View::conformsTo(ShapedType type) const {
   auto memref = dyn_cast<MemRefType>(type);
   if (!memref || empty())
     return true;
-  if (memref.getLayout().isIdentity())
+  if (hasDefaultLayout(memref))
     return offset == 0 && isContiguous();
   Indices declaredStrides;
   int64_t declaredOffset = 0;
