@@ -1,5 +1,6 @@
 # What `cmake --install` lays out. The folders are fixed, because the libraries
-# look for the executor in ../bin and for the corpus in ../share.
+# look for the executor in ../bin, the fork server in ../lib and the corpus in
+# ../share.
 
 include(CMakePackageConfigHelpers)
 
@@ -19,6 +20,7 @@ target_compile_options(Bufsmith INTERFACE
 target_include_directories(Bufsmith INTERFACE $<INSTALL_INTERFACE:include/bufsmith>)
 
 install(TARGETS ${programs} DESTINATION bin)
+install(TARGETS bufsmith-fork-server DESTINATION lib)
 install(TARGETS ${libraries} Bufsmith EXPORT BufsmithTargets DESTINATION lib)
 install(DIRECTORY generators oracles DESTINATION include/bufsmith
   FILES_MATCHING PATTERN "*.h" PATTERN ops EXCLUDE)

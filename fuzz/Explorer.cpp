@@ -15,11 +15,12 @@ using namespace llvm;
 static constexpr uint64_t jitPeriod = 53;
 
 /// These features make programs that some of MLIR's passes may rightly break,
-/// and only the generator's own pipelines leave those passes out.
+/// and only the generator's own pipelines leave those passes out. The user may
+/// still ask for them.
 static GeneratorOptions suitAnyPipeline(GeneratorOptions options) {
   for (StringRef feature : {"to-buffer-written", "manual-deallocation",
                             "memref.realloc", "bufferization.dealloc_tensor"})
-    options.featureScales[feature] = 0;
+    options.featureScales.try_emplace(feature, 0);
   return options;
 }
 

@@ -98,7 +98,7 @@ bool Job::isToolsOwn(const Hit &hit) {
   if (!linkedJudge)
     return false;
   if (getFamily(hit.outcome.verdict) == "crash")
-    return StringRef(hit.outcome.detail).contains("Assertion");
+    return failsAssertion(hit.outcome);
   Trial trial{.program = hit.program,
               .variants = {hit.outcome.variant},
               .impatient = true};
@@ -111,7 +111,8 @@ void Job::enqueue(Hit hit) {
   if (options.adaptive)
     if (std::optional<std::string> id = novelty.recognize(hit))
       return countHit(*id);
-  Novelty::Sketch sketch = novelty.sketch(hit, isToolsOwn(hit));
+  Novelty::Sketch sketch =
+      novelty.sketch(hit, options.adaptive && isToolsOwn(hit));
   queue.push_back({std::move(hit), std::move(sketch)});
   if (!options.adaptive || queue.size() < 2 * maxQueued)
     return;
@@ -208,7 +209,7 @@ void Job::triageOne(Queued queued) {
 /// At first nearly every hit is new, so triage gets a larger share. It is under
 /// a fifth from seven minutes on.
 static double getTriageBudget(double cpuSeconds, const JudgeOptions &judge) {
-  // Through a tool hits come half as fast, and most are reduced without it.
+  // Through a tool programs come half as fast, so each gets the same triage.
   double scale = judge.optTool.empty() ? 1 : 0.5;
   return scale * (0.17 * cpuSeconds + std::min(0.13 * cpuSeconds, 12.0));
 }

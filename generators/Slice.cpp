@@ -34,6 +34,10 @@ bool bufsmith::canSlice(const Form &whole) {
   return whole.hasElements() && whole.getRank() > 0;
 }
 
+bool bufsmith::canSplitRows(const Form &whole) {
+  return canSlice(whole) && whole.dims[0].size.min() > 1;
+}
+
 bool bufsmith::canSlice(const Form &whole, const Form &part) {
   return canSlice(whole) && whole.kind == part.kind &&
          whole.element == part.element && whole.isFrozen == part.isFrozen &&

@@ -16,6 +16,8 @@ struct Slice {
 using SharedSlice = std::shared_ptr<const Slice>;
 
 bool canSlice(const Form &whole);
+/// Whether it can be sliced, and has two rows or more on every input.
+bool canSplitRows(const Form &whole);
 /// Whether some slice of `whole` has the shape and element of `part`.
 bool canSlice(const Form &whole, const Form &part);
 SharedSlice drawSlice(ProgramBuilder &b, const Form &whole);

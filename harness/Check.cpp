@@ -46,7 +46,10 @@ static Outcome confirm(Judge &judge, const Case &testCase,
               .entry = finding.function,
               .variants = {finding.variant},
               .engine = judge.getOptions().engine};
-  Outcome outcome = judge.confirm(trial).value_or(finding);
+  Outcome outcome = judge.confirm(trial).value_or(
+      Outcome{.function = finding.function,
+              .variant = finding.variant,
+              .detail = "a fresh worker could not read it"});
   if (!isFinding(outcome.verdict)) {
     if (std::optional<Outcome> crash = findUseOfFreedMemory(judge, trial))
       return *crash;

@@ -41,6 +41,7 @@ struct Judge::Impl {
   unsigned trialsServed = 0;
   std::function<bool(const Trial &)> stands;
 
+  void retireWorker();
   Error startWorker();
   void send(const Trial &trial, const Progress &progress);
   std::vector<Reply> receive();
@@ -61,7 +62,7 @@ Judge::Judge(JudgeOptions options) : impl(std::make_unique<Impl>()) {
   impl->context = createContext(*impl->options.registry);
 }
 
-Judge::~Judge() = default;
+Judge::~Judge() { replaceWorker(); }
 
 const JudgeOptions &Judge::getOptions() const { return impl->options; }
 
@@ -75,10 +76,17 @@ void Judge::screenFindings(std::function<bool(const Trial &)> stands) {
   impl->stands = std::move(stands);
 }
 
-void Judge::replaceWorker() { impl->worker.reset(); }
+void Judge::replaceWorker() { impl->retireWorker(); }
+
+void Judge::Impl::retireWorker() {
+  // It has a process of the tool to reap.
+  if (worker && !options.optTool.empty())
+    worker->dismiss();
+  worker.reset();
+}
 
 Error Judge::Impl::startWorker() {
-  worker.reset();
+  retireWorker();
   if (!executor && options.engine != Engine::Interpreter)
     if (Error error = Executor::start().moveInto(executor))
       return error;

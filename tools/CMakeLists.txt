@@ -16,6 +16,10 @@ target_link_options(bufsmith-executor PRIVATE
   -fsanitize=address --rtlib=compiler-rt --unwindlib=libgcc)
 add_dependencies(BufsmithHarness bufsmith-executor)
 
+add_library(bufsmith-fork-server MODULE bufsmith-fork-server.cpp)
+target_link_options(bufsmith-fork-server PRIVATE -nostdlib++ LINKER:-z,defs,--as-needed)
+add_dependencies(BufsmithHarness bufsmith-fork-server)
+
 # The build tree is laid out like an installation.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/bufsmith")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus"

@@ -97,9 +97,7 @@ static Value buildComputedIndex(ProgramBuilder &b, int64_t value) {
 /// Updates a slice and inserts it into the tensor that it came from, at the
 /// same place or at another. The analysis must work out which.
 static bool buildMovedSlice(ProgramBuilder &b) {
-  Value whole = b.pickShaped([](const Form &form) {
-    return canSlice(form) && form.dims[0].size.min() > 1;
-  });
+  Value whole = b.pickShaped(canSplitRows);
   if (!whole)
     return false;
   const Form &form = b.getForm(whole);

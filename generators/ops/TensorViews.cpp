@@ -94,9 +94,7 @@ static const OpGenerator sliceUpdate("slice-update", {0.5, 4},
 
 /// Covers a tensor with two slices, as empty-tensor elimination expects.
 static bool buildAssembly(ProgramBuilder &b) {
-  Value like = b.pickShaped([](const Form &form) {
-    return canSlice(form) && form.dims[0].size.min() > 1;
-  });
+  Value like = b.pickShaped(canSplitRows);
   if (!like)
     return false;
   const Form &form = b.getForm(like);

@@ -108,6 +108,11 @@ int ChildProcess::kill() {
   return wait();
 }
 
+int ChildProcess::dismiss() {
+  shutdown(channel->getSocket(), SHUT_RDWR);
+  return wait();
+}
+
 double bufsmith::getOwnCpuSeconds() {
   // No process of ours has threads, and unlike the process's clock this one
   // stays exact while an interval timer runs.

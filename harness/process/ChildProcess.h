@@ -52,6 +52,8 @@ public:
   /// These reap the child, and give its status as `waitpid` does.
   int wait();
   int kill();
+  /// Ends the stream of messages, and waits for the child to see that and exit.
+  int dismiss();
 
 private:
   pid_t pid = 0;

@@ -90,6 +90,10 @@ std::string bufsmith::getSymptom(const Outcome &outcome) {
   return outcome.frames.empty() ? "" : outcome.frames.front();
 }
 
+bool bufsmith::failsAssertion(const Outcome &outcome) {
+  return StringRef(outcome.detail).contains(assertionMarker);
+}
+
 StringRef bufsmith::getFamily(Verdict verdict) {
   switch (verdict) {
   case Verdict::WrongResult:
@@ -212,7 +216,7 @@ std::string bufsmith::describeCrashPlace(const Outcome &outcome) {
                     outcome.pass == "canonicalize";
   std::string symptom = getSymptom(outcome);
   if (outcome.verdict != Verdict::CompilerCrash || symptom.empty() ||
-      (dispatches && !StringRef(outcome.detail).contains(assertionMarker)))
+      (dispatches && !failsAssertion(outcome)))
     return "";
   return outcome.pass + ": crash in " + symptom;
 }
@@ -291,11 +295,9 @@ std::string bufsmith::describeCause(ModuleOp module, const Outcome &outcome) {
   else if (outcome.verdict == Verdict::InvalidIr && !outcome.faultingOp.empty())
     cause += " in " + outcome.faultingOp;
   for (const Trait &trait : traits)
-    if (trait.kind > Trait::ReturnsCast ||
-        // Which buffers alias has no bearing on whether their types agree.
-        (outcome.verdict != Verdict::InvalidIr &&
-         (trait.kind == Trait::HandsOutTwice ||
-          trait.kind == Trait::HandsOutConstant)))
+    // Which buffers alias has no bearing on whether their types agree.
+    if (trait.isOfBlocks() ||
+        (trait.handsOutAlias() && outcome.verdict != Verdict::InvalidIr))
       cause += "; " + trait.text;
   return cause;
 }

@@ -27,6 +27,8 @@ llvm::StringRef getFamily(Verdict verdict);
 /// What must stay the same, beside the verdict, for a fault to be the same.
 std::string getSymptom(const Outcome &outcome);
 
+bool failsAssertion(const Outcome &outcome);
+
 /// The cause of a crash whose place says more than the ops that led there,
 /// which are hard to reduce when it depends on the state of the heap; else
 /// empty.

@@ -42,7 +42,6 @@ static Outcome findTellingOutcome(Judge &judge, Trial trial,
         (traced->verdict != Verdict::CompilerCrash ||
          describeCrashPlace(outcome).empty())) {
       traced->pass = outcome.pass;
-
       return *traced;
     }
   }

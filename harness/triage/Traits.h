@@ -38,6 +38,10 @@ struct Trait {
   bool isOfCallTypes() const {
     return kind == Recursion || kind == ReturnsCast;
   }
+  bool isOfBlocks() const { return kind >= SameSuccessor; }
+  bool handsOutAlias() const {
+    return kind == HandsOutTwice || kind == HandsOutConstant;
+  }
   auto operator<=>(const Trait &) const = default;
 };
 

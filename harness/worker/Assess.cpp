@@ -146,11 +146,12 @@ Outcome Assessment::interpret(Feedback *feedback) const {
   Outcome outcome = assess(*this, sameArithmetic, [&](size_t i) {
     // Bufferized code takes more steps than its source, for the copies; at
     // worst each step copies all that the source touches.
-    constexpr uint64_t fewestSteps = 5'000'000;
+    uint64_t fewestSteps =
+        keepsWork ? 5'000'000 : 3 * InterpreterOptions().maxSteps;
     uint64_t sourceSteps = runs[i].observation.steps;
     uint64_t enough = std::max(fewestSteps, 20 * sourceSteps * sourceSteps);
     options.maxSteps = 4 * InterpreterOptions().maxSteps;
-    bool isBounded = sourceSteps > 0 && enough < options.maxSteps;
+    bool isBounded = sourceWasInterpreted && enough < options.maxSteps;
     if (isBounded)
       options.maxSteps = enough;
     Observation observation =
@@ -162,10 +163,7 @@ Outcome Assessment::interpret(Feedback *feedback) const {
     return observation;
   });
   // The JIT may have passed a source that the interpreter would call undefined.
-  if (isFinding(outcome.verdict) &&
-      llvm::any_of(runs, [](const ExpectedRun &run) {
-        return run.observation.steps == 0;
-      }))
+  if (isFinding(outcome.verdict) && !sourceWasInterpreted)
     return {.detail = "the interpreter did not run its source"};
   outcome.interpreted = outcome.verdict != Verdict::Unsupported;
   return outcome;

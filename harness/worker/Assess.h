@@ -33,6 +33,10 @@ struct Assessment {
   bool leaksAllowed;
   /// The interpreter must get the very same floats as from the source.
   bool sameArithmetic = false;
+  /// Otherwise the JIT ran the source.
+  bool sourceWasInterpreted = true;
+  /// The passes are known not to pad or tile, which can add much work.
+  bool keepsWork = false;
 
   Outcome interpret(Feedback *feedback) const;
   /// Destroys the compiled module.

@@ -104,12 +104,13 @@ void EntryExaminer::enter(Stage stage, unsigned step) {
   activity.step = step;
   if (stage != Stage::Passes)
     return workshop.watchdog.enter(activity, lastResortSeconds);
-  // The analysis often recurses without end, and else needs a few frames an op.
-  uint64_t stackBytes = UINT64_MAX;
-  if (trial.impatient &&
+  // This pass often loops or recurses without end, and its needs are known: a
+  // few frames and some 20 microseconds for each op.
+  if (trial.impatient && !workshop.options.passTimeout &&
       pipelines[activity.outcome - firstOutcome][step].name == bufferizePass)
-    stackBytes = (uint64_t{64} + ops) << 13;
-  workshop.watchdog.enter(activity, passSeconds, stackBytes);
+    return workshop.watchdog.enter(activity, passSeconds / 3,
+                                   (uint64_t{64} + ops) << 13);
+  workshop.watchdog.enter(activity, passSeconds);
 }
 
 /// Adds what the source program means for a verdict on its compiled form.
@@ -186,7 +187,7 @@ Error EntryExaminer::establishTruth() {
     enter(Stage::Jit);
     truth = runReference(source, entry.getName(), inputs, workshop.passes,
                          workshop.getJit());
-    truth.needsJit = true;
+    truth.isFromJit = true;
     if (truth.runs.empty())
       truth.obstacle->detail = reason + "; " + truth.obstacle->detail;
     else
@@ -302,9 +303,13 @@ Outcome EntryExaminer::run(unsigned variant, ModuleOp module) {
                       "that is not known"};
 
   bool isNew = executed.insert(hashProgram(module)).second;
-  Assessment assessment{compiled, *boundary, truth.runs,
+  Assessment assessment{compiled,
+                        *boundary,
+                        truth.runs,
                         trial.variants[variant].leaksAllowed,
-                        hasSameArithmetic(source, module, pipelines[variant])};
+                        hasSameArithmetic(source, module, pipelines[variant]),
+                        !truth.isFromJit,
+                        llvm::all_of(pipelines[variant], isStockPass)};
   bool deallocatesTensors =
       findPass(pipelines[variant], ownershipPass) &&
       llvm::any_of(compiled.getResultTypes(), llvm::IsaPred<TensorType>);
@@ -453,4 +458,5 @@ void bufsmith::serveTrials(Channel &channel, MLIRContext &context,
     workshop.replies.post(last);
     workshop.replies.flush();
   }
+  tool.stopServer();
 }

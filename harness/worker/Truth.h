@@ -16,7 +16,8 @@ struct Truth {
   std::optional<Fault> obstacle;
   /// The interpreter met something that it does not know.
   bool needsJit = false;
-  /// Says so if the truth is not the interpreter's.
+  bool isFromJit = false;
+  /// Says why, if it is.
   std::string note;
 
   /// Whether there are results, and not one defined element among them.

@@ -70,6 +70,14 @@ TEST_F(OptTest, ReadsAToolWhoseOutputAloneGoesThroughAFilter) {
               testing::HasSubstr("not equivalent"));
 }
 
+TEST_F(OptTest, RunsAToolThatDoesNotTakeItsArgumentsFromMain) {
+  writeTool(
+      "tool",
+      R"(mapfile -d '' words </proc/$$/cmdline; exec mlir-opt "${words[@]:2}")");
+  EXPECT_EQ(summarize(check("--opt ./tool", makeCase(getFullPipeline()))),
+            "clean");
+}
+
 TEST_F(OptTest, AgreesWithTheLinkedMlirInBatchesAndWithout) {
   writeTool("plain", R"([[ $* != *--run-reproducer* ]] && exec mlir-opt "$@")");
   for (const auto &[text, summary] :

@@ -6,19 +6,113 @@
 
 using namespace bufsmith;
 
-using JudgeTest = GeneratedTrials;
+class JudgeTest : public GeneratedTrials {
+protected:
+  static void SetUpTestSuite() {
+    llvm::cantFail(
+        mlir::PassPlugin::load(BUFSMITH_BUILD_DIR "/lib/BufsmithFaults.so"))
+        .registerPassRegistryCallbacks();
+  }
+
+  std::vector<Verdict> getVerdicts(const Trial &trial) {
+    std::vector<Verdict> verdicts;
+    for (const Outcome &outcome : run(trial))
+      verdicts.push_back(outcome.verdict);
+    return verdicts;
+  }
+};
 
 TEST_F(JudgeTest, PinsACrashOnItsVariantBetweenTwoThatTheJitRuns) {
-  llvm::cantFail(
-      mlir::PassPlugin::load(BUFSMITH_BUILD_DIR "/lib/BufsmithFaults.so"))
-      .registerPassRegistryCallbacks();
-  std::vector<Outcome> outcomes =
-      run({.program = {.ir = "func.func @main() { return }"},
-           .variants = {{"cse"}, {"fault-crash"}, {"canonicalize"}},
-           .engine = Engine::Both});
-  EXPECT_THAT(llvm::map_to_vector(outcomes, std::mem_fn(&Outcome::verdict)),
-              testing::ElementsAre(Verdict::Clean, Verdict::CompilerCrash,
-                                   Verdict::Clean));
+  EXPECT_THAT(
+      getVerdicts({.program = {.ir = "func.func @main() { return }"},
+                   .variants = {{"cse"}, {"fault-crash"}, {"canonicalize"}},
+                   .engine = Engine::Both}),
+      testing::ElementsAre(Verdict::Clean, Verdict::CompilerCrash,
+                           Verdict::Clean));
+}
+
+TEST_F(JudgeTest, AWorkerThatSurvivesCrashesJudgesAsAFreshOneDoes) {
+  // With and without an entry, since only one of them has its plan sent ahead.
+  for (const char *entry : {"", "main"}) {
+    for (int round = 0; round < 40; ++round) {
+      EXPECT_THAT(
+          getVerdicts({.program = {.ir = "func.func @main() { return }"},
+                       .entry = entry,
+                       .variants = {{"cse"},
+                                    {"fault-bad-access"},
+                                    {"fault-break-ir"},
+                                    {"fault-crash"},
+                                    {"cse,fault-bad-access"},
+                                    {"canonicalize"}},
+                       .impatient = true}),
+          testing::ElementsAre(Verdict::Clean, Verdict::CompilerCrash,
+                               Verdict::InvalidIr, Verdict::CompilerCrash,
+                               Verdict::CompilerCrash, Verdict::Clean));
+    }
+  }
+}
+
+TEST_F(JudgeTest, AWorkerRetiresAfterManyCrashesAndLosesNothing) {
+  for (int round = 0; round < 120; ++round) {
+    std::vector<Outcome> outcomes =
+        run({.program = {.ir = "func.func @main() { return }"},
+             .entry = "main",
+             .variants = {{"fault-bad-access"}, {"cse"}},
+             .impatient = true});
+    ASSERT_EQ(outcomes[0].pass, "fault-bad-access");
+    ASSERT_THAT(outcomes[0].detail, testing::StartsWith("Segmentation fault"));
+    ASSERT_EQ(outcomes[1].verdict, Verdict::Clean);
+  }
+}
+
+TEST_F(JudgeTest, ALiveProgramGetsTheVerdictsOfItsText) {
+  for (unsigned index = 0; index < 100; ++index) {
+    Choices choices = Choices::fromSeed(2, index);
+    GeneratedProgram program = generateProgram(judge->getContext(), choices);
+    Trial live{.live = {*program.module, program.inputs},
+               .entry = "main",
+               .variants = {{""}, {referencePass.str(), true}},
+               .keepIr = true};
+    for (auto [direct, read] : llvm::zip_equal(run(live), run(live.asText()))) {
+      EXPECT_EQ(direct.verdict, read.verdict) << index;
+      EXPECT_EQ(direct.ir, read.ir) << index;
+    }
+  }
+}
+
+TEST_F(JudgeTest, ALiveProgramKeepsItsResourcesAndItsLateDefinitions) {
+  for (const char *constant : {"dense<[3, 4]>", "dense_resource<data>"}) {
+    OwnedModule module =
+        llvm::cantFail(parseProgram({.ir = llvm::formatv(R"(
+        func.func @main() -> tensor<2xi8> {{
+          cf.br ^define
+        ^use:
+          return %t : tensor<2xi8>
+        ^define:
+          %t = arith.constant {0} : tensor<2xi8>
+          cf.br ^use
+        }
+        {{-# dialect_resources: {{builtin: {{data: "0x010000000304"}} #-})",
+                                                         constant)},
+                                    judge->getContext()));
+    EXPECT_THAT(
+        getVerdicts({.live = {*module}, .variants = {{"canonicalize"}}}),
+        testing::ElementsAre(Verdict::Clean))
+        << constant;
+  }
+}
+
+TEST_F(JudgeTest, AProgramThatAPassMakesEndlessHasAWrongResult) {
+  Outcome outcome = run({.program = {.ir = R"(
+        func.func @main(%c: i1) {
+          scf.while : () -> () { scf.condition(%c) } do { scf.yield }
+          return
+        })",
+                                     .inputs = {"false"}},
+                         .variants = {{"fault-endless-loop"}}})
+                        .front();
+  EXPECT_EQ(outcome.verdict, Verdict::WrongResult);
+  EXPECT_EQ(outcome.detail, "it does not end, though its source does");
 }
 
 TEST_F(JudgeTest, FeedbackTellsWhetherABufferWasOwnedAtRunTime) {

@@ -206,12 +206,26 @@ static void freeArgument(func::ReturnOp ret, Strikes &strikes) {
       });
 }
 
+static void loopForever(scf::ConditionOp exit, Strikes &strikes) {
+  strikes.push_back([=](ImplicitLocOpBuilder &builder) mutable {
+    exit.getConditionMutable().assign(
+        arith::ConstantOp::create(builder, builder.getBoolAttr(true)));
+  });
+}
+
 //===----------------------------------------------------------------------===//
 // In the compiler itself, on any IR
 //===----------------------------------------------------------------------===//
 
 static void crash(func::FuncOp, Strikes &strikes) {
   strikes.push_back([](ImplicitLocOpBuilder &) { std::abort(); });
+}
+
+static void accessBadMemory(func::FuncOp, Strikes &strikes) {
+  strikes.push_back([](ImplicitLocOpBuilder &builder) {
+    Operation *volatile nothing = nullptr;
+    nothing->setLoc(builder.getLoc());
+  });
 }
 
 static void hang(func::FuncOp, Strikes &strikes) {
@@ -300,7 +314,10 @@ static void registerFaults() {
             dropReturnClone},
            {"fault-free-argument", "Free an argument in the callee",
             freeArgument},
+           {"fault-endless-loop", "Keep a while loop going", loopForever},
            {"fault-crash", "Abort", crash},
+           {"fault-bad-access", "Write through a null pointer",
+            accessBadMemory},
            {"fault-hang", "Never end", hang},
            {"fault-break-ir", "Drop a terminator", breakIr}})
     registerPass([fault] { return std::make_unique<FaultPass>(fault); });
