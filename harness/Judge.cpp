@@ -218,12 +218,15 @@ Outcomes Judge::run(const Trial &trial) {
     bool wasFresh = !impl->worker;
     size_t settledBefore = progress.settled.size();
     Expected<std::optional<Death>> ending = impl->converse(trial, progress);
-    if (!ending && wasFresh)
+    if (!ending && wasFresh && !trial.live.module)
       return ending.takeError();
     // A worker whose context an earlier pass has damaged misreads valid IR.
     if (!ending) {
       consumeError(ending.takeError());
       replaceWorker();
+      // Some attributes can be read only within their op.
+      if (wasFresh)
+        return run(trial.asText());
       continue;
     }
     if (!*ending)

@@ -201,7 +201,7 @@ Death Watchdog::inquire(int status) {
   constexpr int faultingFrame = 2;
   if (record->overflowed)
     death.description = stackOverflow;
-  else if (record->frameCount > faultingFrame)
+  if (record->frameCount > faultingFrame)
     death.isInLibc = findFunction(record->frames[faultingFrame]).isInLibc;
   if (auto output = MemoryBuffer::getOpenFile(outputFile, "output", -1)) {
     StringRef text = (*output)->getBuffer().rtrim();

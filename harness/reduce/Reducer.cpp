@@ -10,8 +10,6 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
-#include "oracles/Externals.h"
-#include "oracles/Inputs.h"
 #include "oracles/Reference.h"
 #include "oracles/interpreter/Interpreter.h"
 #include "llvm/ADT/SetOperations.h"
@@ -78,8 +76,9 @@ static uint64_t weigh(ModuleOp module) {
 namespace {
 class Reducer {
 public:
-  Reducer(Judge &judge, const Outcome &blamed, const TriageObserver &observer)
-      : judge(judge), target(blamed), observer(observer),
+  Reducer(Judge &judge, const Outcome &blamed, const TriageObserver &observer,
+          bool impatient)
+      : judge(judge), target(blamed), observer(observer), impatient(impatient),
         steps(llvm::cantFail(expandPipeline(blamed.variant.pipeline))) {}
 
   Reduction reduce(const Case &testCase);
@@ -103,6 +102,7 @@ private:
   Judge &judge;
   Outcome target;
   const TriageObserver &observer;
+  bool impatient;
   std::string repeatedCause;
   bool stopped = false;
   /// Off for the first rounds, in which most edits succeed as they are.
@@ -133,13 +133,10 @@ bool Reducer::load(const Case &testCase, StringRef entry, StringRef input,
   if (!specimen.entry)
     return false;
   auto arguments = llvm::expectedToOptional(parseInput(input, specimen.entry));
-  if (!arguments && input.empty()) {
-    OwnedModule runnable = specimen.module->clone();
-    supplyExternals(*runnable);
-    if (auto madeUp = llvm::expectedToOptional(
-            makeUpInputs(runnable->lookupSymbol<func::FuncOp>(entry))))
+  if (!arguments && input.empty())
+    if (auto madeUp =
+            llvm::expectedToOptional(makeUpSourceInputs(specimen.entry)))
       arguments = madeUp->front();
-  }
   if (!arguments)
     return false;
   for (const Datum &datum : *arguments)
@@ -155,7 +152,7 @@ Trial Reducer::makeTrial(const Specimen &specimen,
   Trial trial{.live = {*specimen.module},
               .entry = entry.getName().str(),
               .variants = {std::move(variant)},
-              .impatient = true,
+              .impatient = impatient,
               .requireDefined = mustStayDefined,
               .requireDefinedResult = hasDefinedResult,
               .maxSourceSteps = mustStayDefined ? maxSteps : 0};
@@ -465,6 +462,6 @@ Reduction Reducer::reduce(const Case &testCase) {
 
 Reduction bufsmith::reduceCase(Judge &judge, const Case &testCase,
                                const Outcome &blamed,
-                               const TriageObserver &observer) {
-  return Reducer(judge, blamed, observer).reduce(testCase);
+                               const TriageObserver &observer, bool impatient) {
+  return Reducer(judge, blamed, observer, impatient).reduce(testCase);
 }

@@ -18,7 +18,7 @@ struct Reduction {
 
 /// Reduces `testCase`, of which `blamed` is the outcome that `blamePass` gave.
 Reduction reduceCase(Judge &judge, const Case &testCase, const Outcome &blamed,
-                     const TriageObserver &observer);
+                     const TriageObserver &observer, bool impatient);
 
 } // namespace bufsmith
 

@@ -31,6 +31,7 @@ static Outcome findTellingOutcome(Judge &judge, Trial trial,
                                   const Outcome &outcome, unsigned ops) {
   constexpr unsigned maxTracedOps = 300;
   trial.keepIr = false;
+  trial.impatient = outcome.verdict == Verdict::CompilerHang;
   if (outcome.pass != bufferizePass && ops <= maxTracedOps &&
       outcome.verdict != Verdict::CompilerHang) {
     Trial tracing = trial;
@@ -58,12 +59,10 @@ static std::optional<Diagnosis> describe(Judge &judge, Case reduced,
   auto module = expectedToOptional(parseProgram(reduced, judge.getContext()));
   if (!module)
     return std::nullopt;
-  // So few ops take a pass a thousandth of even the impatient limit.
-  constexpr unsigned fewOps = 30;
-  unsigned ops = countOps(**module);
+
   Trial trial{.program = reduced,
               .variants = {{reduced.pipeline}},
-              .impatient = ops <= fewOps,
+
               .keepIr = true};
   std::optional<Outcome> outcome = confirm(judge, trial);
   if (!outcome)
@@ -71,7 +70,8 @@ static std::optional<Diagnosis> describe(Judge &judge, Case reduced,
   if (outcome->pass.empty())
     outcome->pass = pass;
 
-  Outcome telling = findTellingOutcome(judge, trial, *outcome, ops);
+  Outcome telling =
+      findTellingOutcome(judge, trial, *outcome, countOps(**module));
   outcome->rewrite = telling.rewrite;
   bool usesFreedMemory =
       telling.rewrite.empty() && (telling.verdict != outcome->verdict ||
@@ -109,31 +109,38 @@ recognizeUseOfFreedMemory(Judge &judge, Trial trial, const Outcome &blamed,
   return place;
 }
 
-std::optional<Diagnosis> bufsmith::findCause(Judge &judge, const Case &testCase,
-                                             const Outcome &failure,
-                                             const TriageObserver &observer) {
+static std::optional<Diagnosis>
+reduceToCause(Judge &judge, const Case &testCase, const Outcome &failure,
+              const TriageObserver &observer, bool impatient) {
   Trial trial{.program = testCase,
               .entry = failure.function,
               .variants = {failure.variant},
-              .impatient = true};
+              .impatient = impatient};
   // Most hits are repeats, and a case that is reported is confirmed anyway.
   std::optional<Outcome> confirmed =
-      observer.hasEnoughOf ? failure : confirm(judge, trial);
+      observer.hasEnoughOf && impatient ? failure : confirm(judge, trial);
   if (!confirmed)
     return std::nullopt;
-  Outcome blamed = blamePass(judge, testCase, *confirmed);
+  Outcome blamed = blamePass(judge, testCase, *confirmed, impatient);
   if (auto cause = recognizeUseOfFreedMemory(judge, trial, blamed, observer))
     return Diagnosis{.cause = *cause, .isRepeat = true};
-  auto [history, repeatedCause] = reduceCase(judge, testCase, blamed, observer);
+  auto [history, repeatedCause] =
+      reduceCase(judge, testCase, blamed, observer, impatient);
   if (!repeatedCause.empty())
     return Diagnosis{.cause = repeatedCause, .isRepeat = true};
 
   // Backs off ever faster, to the last case that fails reliably.
   std::optional<Diagnosis> diagnosis;
-  for (size_t back = 1; !diagnosis && back < 2 * history.size(); back *= 2)
-    diagnosis = describe(
-        judge, history[history.size() - std::min(back, history.size())],
-        blamed.pass);
+  for (size_t back = 1; !diagnosis && back < 2 * history.size(); back *= 2) {
+    const Case &reduced =
+        history[history.size() - std::min(back, history.size())];
+    diagnosis = describe(judge, reduced, blamed.pass);
+    // A pass that was only slow has led the reduction astray.
+    if (impatient && is_contained(reduced.expected, Verdict::CompilerHang) &&
+        (!diagnosis || getFamily(diagnosis->outcome.verdict) != "crash"))
+      return reduceToCause(judge, testCase, failure, observer,
+                           /*impatient=*/false);
+  }
   if (!diagnosis)
     return std::nullopt;
 
@@ -143,6 +150,12 @@ std::optional<Diagnosis> bufsmith::findCause(Judge &judge, const Case &testCase,
   original.causes = {diagnosis->cause};
   original.expected = {confirmed->verdict};
   return diagnosis;
+}
+
+std::optional<Diagnosis> bufsmith::findCause(Judge &judge, const Case &testCase,
+                                             const Outcome &failure,
+                                             const TriageObserver &observer) {
+  return reduceToCause(judge, testCase, failure, observer, /*impatient=*/true);
 }
 
 void bufsmith::completeDiagnosis(Judge &judge, Diagnosis &diagnosis,

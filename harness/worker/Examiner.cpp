@@ -9,7 +9,6 @@
 #include "harness/worker/RewriteTracer.h"
 #include "harness/worker/Truth.h"
 #include "oracles/Externals.h"
-#include "oracles/Inputs.h"
 
 using namespace bufsmith;
 using namespace mlir;
@@ -169,10 +168,7 @@ Error EntryExaminer::establishTruth() {
             makeInput(arguments, entry).moveInto(inputs.emplace_back()))
       return error;
   if (inputs.empty()) {
-    OwnedModule runnable = source.clone();
-    supplyExternals(*runnable);
-    auto madeUp =
-        makeUpInputs(runnable->lookupSymbol<func::FuncOp>(entry.getName()));
+    auto madeUp = makeUpSourceInputs(entry);
     if (!madeUp) {
       truth.obstacle = {Verdict::Unsupported, toString(madeUp.takeError())};
       return Error::success();

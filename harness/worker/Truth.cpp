@@ -7,6 +7,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "oracles/Externals.h"
+#include "oracles/Inputs.h"
 #include "oracles/Reference.h"
 #include "oracles/interpreter/Interpreter.h"
 
@@ -38,6 +39,13 @@ static Fault toObstacle(const Fault &fault) {
   if (fault.verdict == Verdict::Unsupported)
     return {Verdict::Unsupported, fault.detail};
   return {Verdict::Undefined, fault.detail};
+}
+
+llvm::Expected<std::vector<Input>>
+bufsmith::makeUpSourceInputs(func::FuncOp entry) {
+  OwnedModule copy = copyWithExternals(entry->getParentOfType<ModuleOp>());
+  return makeUpInputs(copy ? copy->lookupSymbol<func::FuncOp>(entry.getName())
+                           : entry);
 }
 
 Truth bufsmith::interpretSource(ModuleOp module, StringRef entry,

@@ -24,6 +24,9 @@ struct Truth {
   bool areAllResultsUndefined() const;
 };
 
+/// As `makeUpInputs`, with bodies for the externals of the module of `entry`.
+llvm::Expected<std::vector<Input>> makeUpSourceInputs(mlir::func::FuncOp entry);
+
 /// Interprets the function `entry` of `module` on each input.
 /// A `maxSteps` of zero stands for the usual limit.
 Truth interpretSource(mlir::ModuleOp module, llvm::StringRef entry,

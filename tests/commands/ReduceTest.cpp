@@ -51,6 +51,18 @@ TEST_F(ReduceTest, CopesWithACrash) {
                                 HasSubstr("func.func @main() {\n  return\n}")));
 }
 
+TEST_F(ReduceTest, DoesNotTakeASlowPassForAHungOne) {
+  write("case.mlir", "// PIPELINE: fault-slow-loops,fault-break-ir"
+                     R"(
+    func.func @main() {
+      %i = arith.constant 1 : index
+      scf.for %k = %i to %i step %i {}
+      return
+    })");
+  EXPECT_THAT(run("bufsmith reduce case.mlir" + withPlugin).out,
+              HasSubstr("// EXPECT: invalid-ir\n"));
+}
+
 TEST_F(ReduceTest, NamesTheWriteAndTheReadOfAnAliasThatTheAnalysisMisses) {
   Result result =
       run("bufsmith reduce $SOURCE/corpus/known/index_switch_alias.mlir");

@@ -12,6 +12,8 @@
 #include "mlir/Pass/Pass.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
 
+#include <ctime>
+
 using namespace mlir;
 using bufferization::BufferizationDialect;
 
@@ -235,6 +237,13 @@ static void hang(func::FuncOp, Strikes &strikes) {
   });
 }
 
+static void dawdle(scf::ForOp, Strikes &strikes) {
+  strikes.push_back([](ImplicitLocOpBuilder &) {
+    for (clock_t end = clock() + CLOCKS_PER_SEC / 8; clock() < end;)
+      ;
+  });
+}
+
 static void breakIr(func::ReturnOp exit, Strikes &strikes) {
   strikes.push_back([=](ImplicitLocOpBuilder &) { exit->erase(); });
 }
@@ -319,6 +328,7 @@ static void registerFaults() {
            {"fault-bad-access", "Write through a null pointer",
             accessBadMemory},
            {"fault-hang", "Never end", hang},
+           {"fault-slow-loops", "Take long over a loop", dawdle},
            {"fault-break-ir", "Drop a terminator", breakIr}})
     registerPass([fault] { return std::make_unique<FaultPass>(fault); });
 }
