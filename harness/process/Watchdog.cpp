@@ -123,12 +123,27 @@ void Watchdog::arm() {
   setitimer(ITIMER_PROF, &every20ms, nullptr);
 }
 
+/// Reading the CPU clock takes a system call, and the wall clock does not. The
+/// two keep step over a short stretch in which the worker waits for nothing.
+double Watchdog::estimateCpuSeconds() {
+  constexpr double shortSeconds = 0.002;
+  auto now = std::chrono::steady_clock::now();
+  double elapsed =
+      std::chrono::duration<double>(now - lastReading.wall).count();
+  if (elapsed < shortSeconds &&
+      !is_contained({Stage::Idle, Stage::Parsing, Stage::Jit},
+                    record->activity.stage))
+    return lastReading.cpuSeconds + elapsed;
+  lastReading = {now, getOwnCpuSeconds()};
+  return lastReading.cpuSeconds;
+}
+
 void Watchdog::enter(Activity activity, double cpuSeconds,
                      uint64_t stackBytes) {
   rlimit stack{std::min<rlim_t>(stackBytes, stackLimit), stackLimit};
   if (std::exchange(stackBytesAllowed, stack.rlim_cur) != stack.rlim_cur)
     setrlimit(RLIMIT_STACK, &stack);
-  double now = getOwnCpuSeconds();
+  double now = estimateCpuSeconds();
   record->deadline = now + cpuSeconds;
   record->heartbeat = record->heartbeat + 1;
   record->closeActivity(now);

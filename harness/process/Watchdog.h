@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <chrono>
 #include <map>
 #include <string>
 #include <vector>
@@ -86,11 +87,16 @@ private:
     bool isInLibc = false;
   };
   const Function &findFunction(void *address);
+  double estimateCpuSeconds();
 
   SharedMemory<Record> record;
   int outputFile;
   uint64_t lastHeartbeat = 0;
   uint64_t stackBytesAllowed = 0;
+  struct {
+    std::chrono::steady_clock::time_point wall;
+    double cpuSeconds = 0;
+  } lastReading;
   llvm::DenseMap<void *, Function> functions;
 };
 

@@ -110,6 +110,13 @@ static bool promoteToEntry(func::FuncOp callee, Draft &draft) {
 
 void bufsmith::inlineCall(Operation *op, const Specimen &specimen,
                           Edits &edits) {
+  if (auto indirect = dyn_cast<func::CallIndirectOp>(op))
+    edits.push_back([=](Draft &draft) {
+      PatternRewriter rewriter(op->getContext());
+      rewriter.setInsertionPoint(draft.at(op));
+      return succeeded(
+          func::CallIndirectOp::canonicalize(draft.at(indirect), rewriter));
+    });
   auto call = dyn_cast<func::CallOp>(op);
   auto callee = call ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
                            op, call.getCalleeAttr())

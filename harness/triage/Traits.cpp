@@ -214,6 +214,9 @@ Traits bufsmith::findTraits(ModuleOp module) {
     }
     if (auto dps = dyn_cast<DestinationStyleOpInterface>(op))
       addWriteTraits(op, dps.getDpsInits(), receivers, traits);
+    if (auto exposure = dyn_cast<bufferization::ToBufferOp>(op);
+        exposure && !exposure.getReadOnly())
+      addWriteTraits(op, exposure.getTensor(), receivers, traits);
     if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
       addWriteTraits(op, loop.getInits(), receivers, traits);
       if (shareBuffer(loop.getInits()))

@@ -174,8 +174,8 @@ Outcome Assessment::execute(Jit &jit) const {
   for (const ExpectedRun &run : runs)
     calls.push_back(boundary.makeCall(run));
   func::FuncOp entry = compiled;
-  auto observations =
-      jit.run(entry->getParentOfType<ModuleOp>(), entry.getName(), calls);
+  OwnedModule lowered = entry->getParentOfType<ModuleOp>().clone();
+  auto observations = jit.run(*lowered, entry.getName(), calls);
   if (!observations)
     return {.verdict = Verdict::Unsupported,
             .detail = toString(observations.takeError())};

@@ -39,7 +39,7 @@ struct Assessment {
   bool keepsWork = false;
 
   Outcome interpret(Feedback *feedback) const;
-  /// Destroys the compiled module.
+
   Outcome execute(Jit &jit) const;
 };
 

@@ -33,13 +33,22 @@ public:
   virtual Feedback *getFeedback() = 0;
 };
 
+/// A valid module, which its compiler owns until the next `compile`. It must
+/// not be changed.
+struct Compiled {
+  mlir::ModuleOp module;
+  /// Its `hashProgram`.
+  uint64_t hash = 0;
+};
+
 class Compiler {
 public:
   virtual ~Compiler() = default;
-  /// Gives the valid module that the variant's passes make of the source. Gives
-  /// null if `observer` has judged it, or else with the failure in `outcome`.
-  virtual OwnedModule compile(unsigned variant, CompileObserver &observer,
-                              Outcome &outcome) = 0;
+  /// Gives what the variant's passes make of the source. Gives
+  /// no module if `observer` has judged it, or else with the failure in
+  /// `outcome`.
+  virtual Compiled compile(unsigned variant, CompileObserver &observer,
+                           Outcome &outcome) = 0;
 };
 
 /// Runs the passes of the linked MLIR, which `passes` must have prepared.

@@ -64,7 +64,7 @@ private:
   void send(Reply::Kind kind, Outcome outcome);
   Error establishTruth();
   Outcome judge(unsigned variant, Compiler &compiler);
-  Outcome run(unsigned variant, ModuleOp module);
+  Outcome run(unsigned variant, Compiled program);
   RewriteTracer::Client makeTracerClient(unsigned variant);
   Outcome qualify(Outcome outcome) const;
 
@@ -248,7 +248,7 @@ RewriteTracer::Client EntryExaminer::makeTracerClient(unsigned variant) {
       [=, this](ModuleOp module) {
         Outcome outcome;
         if (verifyOutput(module, outcome))
-          outcome = run(variant, module);
+          outcome = run(variant, {module, hashProgram(module)});
         enter(Stage::Passes, last);
         return outcome;
       },
@@ -263,8 +263,9 @@ Outcome EntryExaminer::judge(unsigned variant, Compiler &compiler) {
     feedback.emplace();
   keys.clear();
   Outcome outcome;
-  if (OwnedModule module = compiler.compile(variant, *this, outcome))
-    outcome = run(variant, *module);
+  if (Compiled program = compiler.compile(variant, *this, outcome);
+      program.module)
+    outcome = run(variant, program);
   else if (!keys.empty() && memo.contains(keys.back()))
     outcome = memo.at(keys.back());
   if (tracer && tracer->getFault())
@@ -281,13 +282,16 @@ Outcome EntryExaminer::judge(unsigned variant, Compiler &compiler) {
   return outcome;
 }
 
-Outcome EntryExaminer::run(unsigned variant, ModuleOp module) {
+Outcome EntryExaminer::run(unsigned variant, Compiled program) {
   enter(Stage::Interpreting);
+  ModuleOp module = program.module;
   std::vector<unsigned> origins;
   std::string ir = trial.keepIr ? printProgram(module, &origins) : "";
   if (truth.runs.empty())
     return {.verdict = Verdict::Clean, .ir = ir};
-  auto compiled = module.lookupSymbol<func::FuncOp>(entry.getName());
+  OwnedModule copy = copyWithExternals(module);
+  auto compiled =
+      (copy ? *copy : module).lookupSymbol<func::FuncOp>(entry.getName());
   if (!compiled)
     return {.detail = "the pipeline leaves no func.func @" +
                       entry.getName().str() +
@@ -298,7 +302,7 @@ Outcome EntryExaminer::run(unsigned variant, ModuleOp module) {
     return {.detail = "the pipeline changes the entry's signature in a way "
                       "that is not known"};
 
-  bool isNew = executed.insert(hashProgram(module)).second;
+  bool isNew = executed.insert(program.hash).second;
   Assessment assessment{compiled,
                         *boundary,
                         truth.runs,
@@ -309,7 +313,7 @@ Outcome EntryExaminer::run(unsigned variant, ModuleOp module) {
   bool deallocatesTensors =
       findPass(pipelines[variant], ownershipPass) &&
       llvm::any_of(compiled.getResultTypes(), llvm::IsaPred<TensorType>);
-  supplyExternals(module);
+
   auto finish = [&](Outcome outcome) {
     outcome.interpreted &= isNew;
     outcome.jitted &= isNew;

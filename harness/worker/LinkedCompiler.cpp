@@ -20,8 +20,8 @@ public:
   LinkedCompiler(const CompileTask &task, PassRunner &passes)
       : task(task), passes(passes) {}
 
-  OwnedModule compile(unsigned variant, CompileObserver &observer,
-                      Outcome &outcome) override;
+  Compiled compile(unsigned variant, CompileObserver &observer,
+                   Outcome &outcome) override;
 
 private:
   Snapshot *findSnapshot(ArrayRef<PassStep> steps);
@@ -31,6 +31,7 @@ private:
   PassRunner &passes;
   uint64_t sourceHash = hashProgram(task.source);
   std::vector<Snapshot> snapshots;
+  OwnedModule last;
   DenseSet<uint64_t> verified;
 };
 } // namespace
@@ -67,8 +68,8 @@ bool LinkedCompiler::branchesAfter(unsigned variant, size_t length) const {
       });
 }
 
-OwnedModule LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
-                                    Outcome &outcome) {
+Compiled LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
+                                 Outcome &outcome) {
   observer.enter(Stage::Copying);
   Feedback *feedback = observer.getFeedback();
   ArrayRef<PassStep> steps = task.pipelines[variant];
@@ -80,19 +81,22 @@ OwnedModule LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
         llvm::hash_combine(hash, hashSteps(steps.drop_front(done))));
   };
   if (isJudged())
-    return nullptr;
+    return {};
+  if (done == steps.size())
+    return {start ? *start->module : task.source, hash};
 
+  // If erasing it crashes, that is the doing of this variant's passes.
   OwnedModule module = !start                         ? task.source.clone()
                        : branchesAfter(variant, done) ? start->module->clone()
                                                       : start->module.release();
-  while (done < steps.size()) {
+  while (true) {
     const PassStep &step = steps[done];
     if (feedback)
       feedback->beforePass(step, *module);
     observer.enter(Stage::Passes, done);
     if (!passes.run(step, *module, outcome)) {
       outcome.pass = step.name;
-      return nullptr;
+      return {};
     }
     observer.enter(Stage::Copying, done);
     hash = hashProgram(*module);
@@ -103,7 +107,7 @@ OwnedModule LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
         if (task.keepIr)
           outcome.ir =
               printProgram(*module, &outcome.irOrigins, /*isValid=*/false);
-        return nullptr;
+        return {};
       }
       verified.insert(hash);
       if (feedback) {
@@ -112,18 +116,21 @@ OwnedModule LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
       }
     }
 
-    ++done;
+    observer.enter(Stage::Copying, done++);
     bool isRepeat = isJudged();
-    bool branches = branchesAfter(variant, done);
-    if (branches || isRepeat)
-      observer.enter(Stage::Copying, done - 1);
-    if (branches)
+    bool isLast = isRepeat || done == steps.size();
+    ModuleOp current = *module;
+    if (branchesAfter(variant, done)) {
       snapshots.push_back({steps.take_front(done), hash,
-                           isRepeat ? module.release() : module->clone()});
+                           isLast ? module.release() : module->clone()});
+    }
     if (isRepeat)
-      return nullptr;
+      return {};
+    if (isLast) {
+      last = std::move(module);
+      return {current, hash};
+    }
   }
-  return module;
 }
 
 std::unique_ptr<Compiler> bufsmith::startLinkedCompiler(const CompileTask &task,
