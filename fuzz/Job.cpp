@@ -169,8 +169,9 @@ void Job::triageOne(Queued queued) {
     if (options.savedIds.contains(id))
       return true;
     auto best = bestCases.find(id);
-    return best != bestCases.end() && (best->second.seconds > slowSeconds ||
-                                       !isPowerOf2_64(tally.hits[id] + 1));
+    return best != bestCases.end() &&
+           (best->second.seconds > slowSeconds ||
+            !is_contained<uint64_t>({2, 8, 32, 128, 512}, tally.hits[id] + 1));
   };
   TriageObserver watcher{onProgress};
   if (options.adaptive)

@@ -441,10 +441,11 @@ Reduction Reducer::reduce(const Case &testCase) {
   reducePipeline();
   applyRules({dropFunctionResults});
   removeInChunks();
-  applyRules(ArrayRef(reductionRules).take_front(4));
-  applyRules(reductionRules);
+  applyRules(ArrayRef(reductionRules).take_front(removingRules));
+  applyRules(ArrayRef(reductionRules).drop_back(polishingRules));
   reducePipeline();
   stopAtRepeat();
+  applyRules(ArrayRef(reductionRules).take_back(polishingRules));
   thorough = true;
   // A smaller program may need fewer passes, and the other way round.
   for (PassSteps before; before != steps && !stopped;) {

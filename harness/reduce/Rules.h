@@ -41,9 +41,14 @@ inline constexpr std::array reductionRules = {
     forwardResults,      dropCarriedValues,
     dissolveView,        simplifyOp,
     simplifyRegionOp,    replaceOperands,
-    unshareOperands,     dropFunctionArguments,
-    shrinkSizes,         simplifyTypes,
-    dropAttributes,      generalizeLinalgOp};
+    unshareOperands,     dropAttributes,
+    generalizeLinalgOp,  dropFunctionArguments,
+    shrinkSizes,         simplifyTypes};
+/// So many of the first only take things out.
+constexpr size_t removingRules = 4;
+/// So many of the last hardly bear on a cause, and a repeat can do without
+/// them.
+constexpr size_t polishingRules = 3;
 
 /// Edits that make names and inputs plainer, though no smaller.
 Edits getTidyingEdits(const Specimen &specimen);

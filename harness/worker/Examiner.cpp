@@ -103,10 +103,11 @@ void EntryExaminer::enter(Stage stage, unsigned step) {
   activity.step = step;
   if (stage != Stage::Passes)
     return workshop.watchdog.enter(activity, lastResortSeconds);
-  // This pass often loops or recurses without end, and its needs are known: a
-  // few frames and some 20 microseconds for each op.
+  // The analysis often loops or recurses without end, and its needs are known:
+  // a few frames and some 20 microseconds for each op.
+  StringRef pass = pipelines[activity.outcome - firstOutcome][step].name;
   if (trial.impatient && !workshop.options.passTimeout &&
-      pipelines[activity.outcome - firstOutcome][step].name == bufferizePass)
+      (pass == bufferizePass || pass == "eliminate-empty-tensors"))
     return workshop.watchdog.enter(activity, passSeconds / 3,
                                    (uint64_t{64} + ops) << 13);
   workshop.watchdog.enter(activity, passSeconds);
