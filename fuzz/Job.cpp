@@ -153,12 +153,12 @@ void Job::triageOne(Queued queued) {
       start + getTurnSeconds(queued.sketch.isToolsOwn, options.judge);
   Case smallest;
   bool cutShort = false;
-  auto onProgress = [&](const Case &best, unsigned) {
+  auto onProgress = [&](function_ref<Case()> printBest, unsigned) {
     book("triage");
     cutShort = !observer.onProgress() ||
                (options.adaptive && getCpuSeconds() > deadline);
     if (cutShort)
-      smallest = best;
+      smallest = printBest();
     return !cutShort;
   };
   // Ever fewer repeats are reduced to the end, for a smaller case, and none

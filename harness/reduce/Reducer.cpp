@@ -74,6 +74,21 @@ static uint64_t weigh(ModuleOp module) {
 }
 
 namespace {
+/// A program that failed. Few are ever printed.
+struct Milestone {
+  Case header;
+  OwnedModule module;
+  std::vector<SmallVector<Attribute>> inputs;
+  unsigned ops;
+
+  const Case &print() {
+    if (module)
+      header =
+          LiveProgram{*std::exchange(module, nullptr), inputs}.print(header);
+    return header;
+  }
+};
+
 class Reducer {
 public:
   Reducer(Judge &judge, const Outcome &blamed, const TriageObserver &observer,
@@ -117,7 +132,7 @@ private:
   uint64_t bestWeight = 0;
   uint64_t maxSteps = InterpreterOptions().maxSteps;
   Traits bestTraits;
-  std::vector<Case> history;
+  std::vector<Milestone> history;
   DenseSet<uint64_t> tried;
 };
 } // namespace
@@ -211,9 +226,12 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
     target.detail = outcome->detail;
     target.frames = outcome->frames;
     target.faultingOp = outcome->faultingOp;
-    history.push_back(trial.live.print({.pipeline = variant.pipeline,
-                                        .expected = {target.verdict},
-                                        .leaksAllowed = variant.leaksAllowed}));
+    history.push_back({{.pipeline = variant.pipeline,
+                        .expected = {target.verdict},
+                        .leaksAllowed = variant.leaksAllowed},
+                       specimen.module->clone(),
+                       trial.live.inputs,
+                       countOps(*specimen.module)});
     if (&specimen != &best)
       best = std::move(specimen);
     steps = passes;
@@ -221,7 +239,8 @@ bool Reducer::accept(Specimen &specimen, const PassSteps &passes) {
     bestWeight = weigh(*best.module) + traitWeight * bestTraits.size();
   }
   if (observer.onProgress && !history.empty())
-    stopped = !observer.onProgress(history.back(), countOps(*best.module));
+    stopped = !observer.onProgress([this] { return history.back().print(); },
+                                   history.back().ops);
   return fails;
 }
 
@@ -458,7 +477,13 @@ Reduction Reducer::reduce(const Case &testCase) {
 
   for (const Edit &edit : getTidyingEdits(best))
     tryEdit(edit, /*mustShrink=*/false);
-  return {std::move(history), repeatedCause};
+  Reduction reduction{.repeatedCause = repeatedCause};
+  // Ever further back, since a fault that comes and goes may not show in all.
+  for (size_t back = 1; repeatedCause.empty() && back < 2 * history.size();
+       back *= 2)
+    reduction.cases.push_back(
+        history[history.size() - std::min(back, history.size())].print());
+  return reduction;
 }
 
 Reduction bufsmith::reduceCase(Judge &judge, const Case &testCase,

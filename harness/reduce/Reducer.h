@@ -9,9 +9,8 @@
 namespace bufsmith {
 
 struct Reduction {
-  /// Ever smaller cases that failed, the best last; a fault that comes and goes
-  /// may not show again in all of them.
-  std::vector<Case> history;
+  /// Cases that failed: the best, and then some of those that led to it.
+  std::vector<Case> cases;
   /// The cause that it stopped at, if the observer had enough of that.
   std::string repeatedCause;
 };

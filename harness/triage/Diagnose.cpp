@@ -124,22 +124,21 @@ reduceToCause(Judge &judge, const Case &testCase, const Outcome &failure,
   Outcome blamed = blamePass(judge, testCase, *confirmed, impatient);
   if (auto cause = recognizeUseOfFreedMemory(judge, trial, blamed, observer))
     return Diagnosis{.cause = *cause, .isRepeat = true};
-  auto [history, repeatedCause] =
+  auto [cases, repeatedCause] =
       reduceCase(judge, testCase, blamed, observer, impatient);
   if (!repeatedCause.empty())
     return Diagnosis{.cause = repeatedCause, .isRepeat = true};
 
-  // Backs off ever faster, to the last case that fails reliably.
   std::optional<Diagnosis> diagnosis;
-  for (size_t back = 1; !diagnosis && back < 2 * history.size(); back *= 2) {
-    const Case &reduced =
-        history[history.size() - std::min(back, history.size())];
+  for (const Case &reduced : cases) {
     diagnosis = describe(judge, reduced, blamed.pass);
     // A pass that was only slow has led the reduction astray.
     if (impatient && is_contained(reduced.expected, Verdict::CompilerHang) &&
         (!diagnosis || getFamily(diagnosis->outcome.verdict) != "crash"))
       return reduceToCause(judge, testCase, failure, observer,
                            /*impatient=*/false);
+    if (diagnosis)
+      break;
   }
   if (!diagnosis)
     return std::nullopt;

@@ -39,8 +39,10 @@ bool fromJSON(const llvm::json::Value &json, Diagnosis &diagnosis,
 /// every machine.
 std::string getFindingId(llvm::StringRef cause);
 
-/// Told of the best case so far after each trial. Returns false to stop.
-using ReductionProgress = llvm::function_ref<bool(const Case &, unsigned ops)>;
+/// Called after each trial, with a way to print the best case so far. Returns
+/// false to stop.
+using ReductionProgress = llvm::function_ref<bool(
+    llvm::function_ref<Case()> printBest, unsigned ops)>;
 
 struct TriageObserver {
   ReductionProgress onProgress;

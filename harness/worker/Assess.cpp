@@ -49,21 +49,13 @@ static bool mayBeRerounded(Operation *op) {
           llvm::none_of(op->getOperandTypes(), isBufferLike));
 }
 
-bool bufsmith::hasSameArithmetic(ModuleOp source, ModuleOp compiled,
-                                 ArrayRef<PassStep> steps) {
-  DenseMap<OperationName, int> lost;
-  source.walk([&](Operation *op) {
+OpCounts bufsmith::countRoundingOps(ModuleOp module) {
+  OpCounts counts;
+  module.walk([&](Operation *op) {
     if (mayBeRerounded(op))
-      ++lost[op->getName()];
+      ++counts[op->getName()];
   });
-  if (!lost.empty())
-    compiled.walk([&](Operation *op) {
-      if (mayBeRerounded(op))
-        --lost[op->getName()];
-    });
-  return llvm::all_of(steps, isStockPass) &&
-         llvm::all_of(lost,
-                      [](const auto &entry) { return entry.second == 0; });
+  return counts;
 }
 
 static bool hasTolerances(const Observation &observation) {

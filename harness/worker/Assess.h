@@ -20,10 +20,12 @@ mlir::FailureOr<Boundary> inferBoundary(mlir::func::FuncOp source,
                                         mlir::func::FuncOp compiled,
                                         llvm::ArrayRef<PassStep> steps);
 
-/// Whether `steps` left every float to be rounded as in the source. Bounds on
-/// rounding errors, which in a short format can hide much, are then not needed.
-bool hasSameArithmetic(mlir::ModuleOp source, mlir::ModuleOp compiled,
-                       llvm::ArrayRef<PassStep> steps);
+using OpCounts = llvm::DenseMap<mlir::OperationName, unsigned>;
+
+/// The ops that may round differently once they are folded or rewritten. If
+/// stock passes leave them all, no bounds on rounding errors are needed, which
+/// in a short format can hide much.
+OpCounts countRoundingOps(mlir::ModuleOp module);
 
 /// A compiled entry, and what it must do.
 struct Assessment {

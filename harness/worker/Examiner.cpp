@@ -10,6 +10,8 @@
 #include "harness/worker/Truth.h"
 #include "oracles/Externals.h"
 
+#include <deque>
+
 using namespace bufsmith;
 using namespace mlir;
 using llvm::Error;
@@ -77,11 +79,15 @@ private:
   unsigned firstOutcome;
   Activity activity;
   unsigned ops = countOps(source);
+  OpCounts roundingOps = countRoundingOps(source);
   double passSeconds = 0;
 
   Truth truth;
   /// Outcomes by the IR so far and all that is still to be done to it.
-  DenseMap<uint64_t, Outcome> memo;
+  DenseMap<uint64_t, const Outcome *> memo;
+  std::deque<Outcome> memoized;
+  /// What the current variant promises, as a hash.
+  uint64_t promises = 0;
   /// The keys that the current variant has passed through.
   SmallVector<uint64_t> keys;
   DenseSet<uint64_t> executed;
@@ -235,10 +241,7 @@ Error EntryExaminer::examine() {
 }
 
 bool EntryExaminer::isJudged(uint64_t state) {
-  unsigned variant = activity.outcome - firstOutcome;
-  keys.push_back(
-      llvm::hash_combine(state, trial.variants[variant].leaksAllowed,
-                         getPromisedOwnership(pipelines[variant], entry)));
+  keys.push_back(state ^ promises);
   return memo.contains(keys.back());
 }
 
@@ -263,20 +266,23 @@ Outcome EntryExaminer::judge(unsigned variant, Compiler &compiler) {
   if (trial.collectFeedback)
     feedback.emplace();
   keys.clear();
+  promises =
+      llvm::hash_combine(trial.variants[variant].leaksAllowed,
+                         getPromisedOwnership(pipelines[variant], entry));
   Outcome outcome;
   if (Compiled program = compiler.compile(variant, *this, outcome);
       program.module)
     outcome = run(variant, program);
   else if (!keys.empty() && memo.contains(keys.back()))
-    outcome = memo.at(keys.back());
+    outcome = *memo.at(keys.back());
   if (tracer && tracer->getFault())
     outcome = *tracer->getFault();
   enter(Stage::Idle);
   if (variant + 1 < pipelines.size()) {
-    Outcome repeat = outcome;
+    Outcome &repeat = memoized.emplace_back(outcome);
     repeat.interpreted = repeat.jitted = false;
     for (uint64_t key : keys)
-      memo.try_emplace(key, repeat);
+      memo.try_emplace(key, &repeat);
   }
   if (feedback)
     outcome.feedback = feedback->take();
@@ -304,13 +310,16 @@ Outcome EntryExaminer::run(unsigned variant, Compiled program) {
                       "that is not known"};
 
   bool isNew = executed.insert(program.hash).second;
-  Assessment assessment{compiled,
-                        *boundary,
-                        truth.runs,
-                        trial.variants[variant].leaksAllowed,
-                        hasSameArithmetic(source, module, pipelines[variant]),
-                        !truth.isFromJit,
-                        llvm::all_of(pipelines[variant], isStockPass)};
+  bool isStock = llvm::all_of(pipelines[variant], isStockPass);
+  Assessment assessment{
+      .compiled = compiled,
+      .boundary = *boundary,
+      .runs = truth.runs,
+      .leaksAllowed = trial.variants[variant].leaksAllowed,
+      .sameArithmetic = isStock && (roundingOps.empty() ||
+                                    roundingOps == countRoundingOps(module)),
+      .sourceWasInterpreted = !truth.isFromJit,
+      .keepsWork = isStock};
   bool deallocatesTensors =
       findPass(pipelines[variant], ownershipPass) &&
       llvm::any_of(compiled.getResultTypes(), llvm::IsaPred<TensorType>);
@@ -347,6 +356,13 @@ static Expected<OwnedModule> readProgram(Workshop &workshop, Request &request) {
   if (Error error =
           workshop.decoder.decode(request.encodedProgram).moveInto(trial.live))
     return error;
+  // Feedback follows an op through the passes by its line.
+  if (trial.collectFeedback) {
+    unsigned line = 0;
+    trial.live.module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+      op->setLoc(FileLineColLoc::get(op->getContext(), "", ++line, 0));
+    });
+  }
   return OwnedModule(trial.live.module);
 }
 

@@ -40,13 +40,14 @@ static size_t countSharedSteps(ArrayRef<PassStep> a, ArrayRef<PassStep> b) {
   return llvm::mismatch(a, b).first - a.begin();
 }
 
-static uint64_t hashSteps(ArrayRef<PassStep> steps) {
-  llvm::hash_code hash = 0;
-  for (const PassStep &step : steps)
-    hash = llvm::hash_combine(hash, step.name,
-                              llvm::hash_combine_range(step.anchors),
-                              llvm::hash_combine_range(step.options));
-  return hash;
+/// The hash of `steps` from each one on, and last that of none.
+static SmallVector<uint64_t, 16> hashTails(ArrayRef<PassStep> steps) {
+  SmallVector<uint64_t, 16> hashes(steps.size() + 1);
+  for (size_t i = steps.size(); i-- > 0;)
+    hashes[i] = llvm::hash_combine(hashes[i + 1], steps[i].name,
+                                   llvm::hash_combine_range(steps[i].anchors),
+                                   llvm::hash_combine_range(steps[i].options));
+  return hashes;
 }
 
 /// The longest that `steps` begin with; null if only the source will do.
@@ -76,9 +77,9 @@ Compiled LinkedCompiler::compile(unsigned variant, CompileObserver &observer,
   Snapshot *start = findSnapshot(steps);
   size_t done = start ? start->steps.size() : 0;
   uint64_t hash = start ? start->hash : sourceHash;
+  SmallVector<uint64_t, 16> tails = hashTails(steps);
   auto isJudged = [&] {
-    return observer.isJudged(
-        llvm::hash_combine(hash, hashSteps(steps.drop_front(done))));
+    return observer.isJudged(llvm::hash_combine(hash, tails[done]));
   };
   if (isJudged())
     return {};

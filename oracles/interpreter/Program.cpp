@@ -34,7 +34,9 @@ static const Action &chooseAction(Operation *op) {
 namespace {
 class Preparer {
 public:
-  explicit Preparer(PreparedFunction &function) : function(function) {}
+  explicit Preparer(PreparedFunction &function) : function(function) {
+    function.slots.reserve(usualValues);
+  }
 
   void prepareRegion(Region &region);
   void markDeaths();
@@ -54,7 +56,8 @@ private:
   void prepareOperands(Instruction &instruction);
 
   PreparedFunction &function;
-  std::vector<Lifetime> lifetimes;
+  static constexpr unsigned usualValues = 90;
+  SmallVector<Lifetime, usualValues> lifetimes;
   /// The instruction in hand at each depth.
   SmallVector<Instruction *> enclosing;
 };
@@ -132,8 +135,7 @@ PreparedFunction &Program::prepare(Region &body) {
   std::unique_ptr<PreparedFunction> &function = functions[&body];
   if (!function) {
     function = std::make_unique<PreparedFunction>();
-    constexpr unsigned usualValues = 90;
-    function->slots.reserve(usualValues);
+
     Preparer preparer(*function);
     preparer.prepareRegion(body);
     preparer.markDeaths();

@@ -13,6 +13,8 @@ namespace bufsmith::interpreter {
 namespace {
 struct Registry {
   llvm::StringMap<Action> byName;
+  /// A quicker way to those of `byName` that have been used.
+  llvm::DenseMap<TypeID, const Action *> byId;
   std::deque<std::pair<bool (*)(Operation *), Action>> byPredicate;
 };
 } // namespace
@@ -31,10 +33,17 @@ Semantics::Semantics(bool (*appliesTo)(Operation *), Action action) {
 }
 
 const Action *findAction(Operation *op) {
-  const Registry &registry = getRegistry();
+  Registry &registry = getRegistry();
+  // All ops that are not registered share one ID.
+  TypeID id = op->getName().getTypeID();
+  if (const Action *known = registry.byId.lookup(id))
+    return known;
   auto named = registry.byName.find(op->getName().getStringRef());
-  if (named != registry.byName.end())
+  if (named != registry.byName.end()) {
+    if (op->isRegistered())
+      registry.byId[id] = &named->second;
     return &named->second;
+  }
   for (const auto &[appliesTo, action] : registry.byPredicate)
     if (appliesTo(op))
       return &action;

@@ -80,6 +80,23 @@ TEST_F(JudgeTest, ALiveProgramGetsTheVerdictsOfItsText) {
   }
 }
 
+TEST_F(JudgeTest, ALiveProgramGivesTheFeedbackOfItsText) {
+  OwnedModule module = llvm::cantFail(parseProgram({.ir = R"(
+      func.func @main(%t: tensor<i8>, %x: i8) -> (tensor<i8>, tensor<i8>) {
+        %u = tensor.insert %x into %t[] : tensor<i8>
+        %v = linalg.fill ins(%x : i8) outs(%t : tensor<i8>) -> tensor<i8>
+        return %u, %v : tensor<i8>, tensor<i8>
+      })"},
+                                                   judge->getContext()));
+  Trial live{
+      .live = {*module},
+      .variants = {{"one-shot-bufferize{bufferize-function-boundaries}", true}},
+      .collectFeedback = true};
+  std::vector<unsigned> feedback = run(live).front().feedback;
+  EXPECT_FALSE(feedback.empty());
+  EXPECT_EQ(feedback, run(live.asText()).front().feedback);
+}
+
 TEST_F(JudgeTest, ALiveProgramKeepsItsResourcesAndItsLateDefinitions) {
   for (const char *constant : {"dense<[3, 4]>", "dense_resource<data>"}) {
     OwnedModule module =

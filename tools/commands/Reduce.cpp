@@ -40,13 +40,14 @@ static Expected<ExitStatus> reduce(Judge &judge, const Case &testCase,
   std::string saved;
   Error saveError = Error::success();
   catchInterrupts();
-  std::optional<Diagnosis> diagnosis =
-      diagnose(judge, testCase, failure, [&](const Case &best, unsigned ops) {
+  std::optional<Diagnosis> diagnosis = diagnose(
+      judge, testCase, failure,
+      [&](function_ref<Case()> printBest, unsigned ops) {
         status.show("reducing: " + Twine(ops) + " ops left");
         // Even a kill then leaves the best case so far.
-        if (!saveError && output != "-" &&
-            std::exchange(saved, best.ir) != best.ir)
-          saveError = save(best.str());
+        if (!saveError && output != "-")
+          if (Case best = printBest(); std::exchange(saved, best.ir) != best.ir)
+            saveError = save(best.str());
         return !saveError && !wasInterrupted();
       });
   if (saveError)
