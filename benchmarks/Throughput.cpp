@@ -95,6 +95,19 @@ static void printStages(ArrayRef<Way> ways) {
   }
 }
 
+/// The passes count as a pass manager runs them, with the verifier after each.
+static void printPassShare(const Way &way) {
+  std::map<std::string, double> spent = way.tally.stageSeconds;
+  double exploring = spent["passes"] + spent["verifying"];
+  double triaging = spent["triage passes"] + spent["triage verifying"];
+  double total = way.usage.cpuSeconds;
+  outs() << "\nIn " << way.name << " the passes and their verifier have "
+         << fixed(100 * (exploring + triaging) / total, 1)
+         << "% of all CPU time, and "
+         << fixed(100 * exploring / (total - triaging - spent["triage"]), 1)
+         << "% of that outside triage.\n";
+}
+
 Error benchmark::measureThroughput(const Settings &settings) {
   startTable("Throughput",
              {"Way", "Programs", "Mean ops", "Distinct runs", "CPU s",
@@ -135,5 +148,6 @@ Error benchmark::measureThroughput(const Settings &settings) {
          << fixed(external.getRate() / oneJob.getRate(), 2)
          << "x those of the linked MLIR.\n";
   printStages(ways);
+  printPassShare(ways[3]);
   return Error::success();
 }

@@ -3,6 +3,7 @@
 // EXPECT: leak
 // CAUSE: ownership-based-buffer-deallocation: leak with bufferization.clone, memref.dealloc
 // CAUSE: ownership-based-buffer-deallocation: leak with bufferization.clone, memref.dealloc, scf.for on scalars
+// CAUSE: ownership-based-buffer-deallocation: leak with bufferization.clone, func.call, memref.dealloc
 // Folding a clone erases the free of its source, which nothing else frees since it is managed manually.
 func.func @main(%arg0: memref<2xi32>, %arg1: index, %arg2: i32) {
   %alloc = memref.alloc() {bufferization.manual_deallocation} : memref<2xi32>

@@ -7,6 +7,7 @@
 // CAUSE: one-shot-bufferize: wrong data with scf.for, tensor.reshape
 // CAUSE: one-shot-bufferize: wrong data with scf.for, tensor.collapse_shape
 // CAUSE: one-shot-bufferize: wrong data with func.call, scf.for
+// CAUSE: one-shot-bufferize{bufferize-function-boundaries=false}: wrong data with scf.for, tensor.extract_slice
 // The copy of a slice has no alias set, so the loop yields it as if it were the loop's own.
 func.func @main(%arg0: tensor<2xi32>, %arg1: tensor<1xi32>, %arg2: index, %arg3: index, %arg4: i32) -> (tensor<1xi32>, tensor<2xi32>) {
   %extracted_slice = tensor.extract_slice %arg0[0] [1] [2] : tensor<2xi32> to tensor<1xi32>

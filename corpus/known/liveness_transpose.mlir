@@ -8,6 +8,7 @@
 // CAUSE: optimize-allocation-liveness: wrong lifetime with func.call, memref.transpose
 // CAUSE: optimize-allocation-liveness: wrong lifetime with memref.transpose, scf.for
 // CAUSE: optimize-allocation-liveness: wrong lifetime with affine.if, memref.transpose
+// CAUSE: optimize-allocation-liveness: wrong lifetime with memref.transpose, scf.for on scalars
 // memref.transpose is not taken for a view, so its source is freed, or moved to the stack, while the view lives.
 func.func @main(%arg0: i32, %arg1: index) {
   %alloc = memref.alloc() : memref<4x3xi32>

@@ -182,10 +182,12 @@ static bool isCast(Value value) {
   return isa_and_present<tensor::CastOp>(value.getDefiningOp());
 }
 
-static void addCallTraits(func::CallOp call, Traits &traits) {
-  if (call.getCallee() == call->getParentOfType<func::FuncOp>().getName())
+static void addCallTraits(CallOpInterface call, Traits &traits) {
+  if (auto direct = dyn_cast<func::CallOp>(call.getOperation());
+      direct &&
+      direct.getCallee() == call->getParentOfType<func::FuncOp>().getName())
     add(traits, Trait::Recursion, "a function calls itself");
-  if (shareBuffer(call.getOperands()))
+  if (shareBuffer(call.getArgOperands()))
     add(traits, Trait::PassesTwice, "a call passes one buffer twice");
 }
 
@@ -203,14 +205,15 @@ static void addBranchTraits(Operation *exit, Traits &traits) {
 Traits bufsmith::findTraits(ModuleOp module) {
   DenseSet<StringRef> callees;
   module.walk([&](func::CallOp call) { callees.insert(call.getCallee()); });
+  module.walk([&](func::ConstantOp name) { callees.insert(name.getValue()); });
   Receivers receivers = findReceivers(module);
   Traits traits;
   module.getBody()->walk([&](Operation *op) {
     if (!op->getParentOfType<func::FuncOp>())
       return;
-    if (auto call = dyn_cast<func::CallOp>(op)) {
+    if (auto call = dyn_cast<CallOpInterface>(op)) {
       addCallTraits(call, traits);
-      addWriteTraits(op, call.getOperands(), receivers, traits);
+      addWriteTraits(op, call.getArgOperands(), receivers, traits);
     }
     if (auto dps = dyn_cast<DestinationStyleOpInterface>(op))
       addWriteTraits(op, dps.getDpsInits(), receivers, traits);
