@@ -10,6 +10,10 @@
 
 namespace bufsmith {
 
+/// While screening, the share of a pass's time that the One-Shot analysis gets.
+/// It often loops without end, and else takes some 20 microseconds an op.
+constexpr double analysisTimeShare = 1.0 / 3;
+
 /// One entry, and all the variants that it is judged under.
 struct CompileTask {
   mlir::ModuleOp source;

@@ -109,12 +109,11 @@ void EntryExaminer::enter(Stage stage, unsigned step) {
   activity.step = step;
   if (stage != Stage::Passes)
     return workshop.watchdog.enter(activity, lastResortSeconds);
-  // The analysis often loops or recurses without end, and its needs are known:
-  // a few frames and some 20 microseconds for each op.
+  // The analysis often recurses without end, and else needs a few frames an op.
   StringRef pass = pipelines[activity.outcome - firstOutcome][step].name;
   if (trial.impatient && !workshop.options.passTimeout &&
       (pass == bufferizePass || pass == "eliminate-empty-tensors"))
-    return workshop.watchdog.enter(activity, passSeconds / 3,
+    return workshop.watchdog.enter(activity, passSeconds * analysisTimeShare,
                                    (uint64_t{64} + ops) << 13);
   workshop.watchdog.enter(activity, passSeconds);
 }
