@@ -64,6 +64,12 @@ static std::optional<Diagnosis> describe(Judge &judge, Case reduced,
               .variants = {{reduced.pipeline}},
 
               .keepIr = true};
+  // A pass that uses freed memory is at fault however slow, so it gets no time
+  // to show that it hangs.
+  if (is_contained(reduced.expected, Verdict::CompilerHang)) {
+    trial.impatient = true;
+    trial.impatient = findUseOfFreedMemory(judge, trial).has_value();
+  }
   std::optional<Outcome> outcome = confirm(judge, trial);
   if (!outcome)
     return std::nullopt;
