@@ -144,7 +144,8 @@ Head PipelineDrawer::drawHead() {
   }
   if (swarm.takes(eliminateEmpty))
     head.passes.emplace_back("eliminate-empty-tensors");
-  if (swarm.takes(emptyToAlloc))
+  // It folds too, as every pass does that applies patterns greedily.
+  if (!limits.writesTensorBuffer && swarm.takes(emptyToAlloc))
     head.passes.emplace_back("empty-tensor-to-alloc-tensor");
 
   Words options;

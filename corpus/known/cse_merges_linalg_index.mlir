@@ -4,6 +4,7 @@
 // LEAKS: allowed
 // CAUSE: cse: wrong data with linalg.generic
 // CAUSE: cse: wrong data with linalg.generic, scf.if
+// CAUSE: cse: wrong data with linalg.generic, memref.subview
 // The linalg.index of an inner op is merged with that of the op around it.
 func.func @main(%arg0: memref<2x2xi32>, %arg1: memref<?x4xi32, strided<[?, ?], offset: ?>>, %arg2: index, %arg3: i32) {
   linalg.map outs(%arg0 : memref<2x2xi32>)

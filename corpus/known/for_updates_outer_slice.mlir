@@ -3,6 +3,8 @@
 // EXPECT: wrong-result
 // LEAKS: allowed
 // CAUSE: one-shot-bufferize: wrong data with scf.for, tensor.extract_slice, tensor.insert_slice
+// CAUSE: one-shot-bufferize: wrong data with linalg.generic, scf.for, tensor.extract_slice, tensor.insert_slice
+// CAUSE: one-shot-bufferize: wrong data with scf.while, tensor.extract_slice, tensor.insert_slice
 // A matching extract_slice and insert_slice go in place, though the next trip needs the old tensor.
 func.func @main(%arg0: tensor<3xi32>, %arg1: index, %arg2: index, %arg3: i32) -> i32 {
   %0 = scf.for %arg4 = %arg1 to %arg2 step %arg1 iter_args(%arg5 = %arg3) -> (i32) {

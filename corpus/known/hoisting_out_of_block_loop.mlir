@@ -6,6 +6,7 @@
 // CAUSE: buffer-hoisting: wrong data with branches, memref.subview; blocks form a loop
 // CAUSE: buffer-hoisting: wrong data with branches, memref.cast; blocks form a loop
 // CAUSE: buffer-hoisting: wrong data with branches, scf.if; blocks form a loop
+// CAUSE: buffer-hoisting: wrong data with branches, linalg.generic; blocks form a loop
 // An allocation is hoisted out of a loop of blocks, so all trips share one buffer.
 func.func @main(%arg0: memref<2xi32>, %arg1: i1, %arg2: index, %arg3: i32, %arg4: i32, %arg5: index) -> memref<2xi32> {
   cf.cond_br %arg1, ^bb1(%arg0, %arg2 : memref<2xi32>, index), ^bb2(%arg0 : memref<2xi32>)

@@ -4,6 +4,7 @@
 // CAUSE: optimize-allocation-liveness: crash in mlir::Operation::isProperAncestor
 // CAUSE: optimize-allocation-liveness: invalid-ir with func.call, memref.dealloc
 // CAUSE: optimize-allocation-liveness: invalid-ir with func.call, scf.parallel
+// CAUSE: optimize-allocation-liveness: invalid-ir with func.call, linalg.generic
 // A scalar result of a call counts as an alias of its buffer, so the free moves behind the return.
 func.func private @bufsmith_scribble0(memref<2xi32>) -> i32
 func.func @main() -> i32 {

@@ -54,6 +54,24 @@ TEST_F(PipelinesTest, TheDefaultPipelineComesFirst) {
                               "buffer-deallocation-pipeline"));
 }
 
+TEST_F(PipelinesTest, NothingFoldsAWrittenToBufferBeforeTheAnalysis) {
+  GeneratorOptions options{.forcedFeatures = {"bufferization.to_buffer",
+                                              "to-buffer-written",
+                                              "empty-tensor-to-alloc-tensor"}};
+  unsigned numWritten = 0;
+  for (unsigned index = 0; index < 200; ++index) {
+    GeneratedProgram program = generate(index, options);
+    if (!llvm::is_contained(program.features, "to-buffer-written"))
+      continue;
+    ++numWritten;
+    for (const GeneratedPipeline &pipeline : program.pipelines)
+      EXPECT_THAT(
+          pipeline.passes,
+          Not(ContainsRegex("(canonicalize|cse|to-alloc-tensor).*one-shot")));
+  }
+  EXPECT_GT(numWritten, 10u);
+}
+
 TEST_F(PipelinesTest, AnalysisSeedsChangeTheInPlaceDecisions) {
   constexpr unsigned numPrograms = 100;
   unsigned numSensitive = 0;

@@ -2,8 +2,9 @@
 
 #include "harness/external/ToolProcess.h"
 
-#include <csignal>
 #include <gmock/gmock.h>
+
+#include <csignal>
 #include <sys/wait.h>
 
 using namespace bufsmith;
