@@ -107,6 +107,9 @@ static double getPassSeconds(unsigned ops, const Trial &trial,
 void EntryExaminer::enter(Stage stage, unsigned step) {
   activity.stage = stage;
   activity.step = step;
+  // Any walk may loop on IR that a pass has left dangling.
+  if (stage == Stage::Verifying || stage == Stage::Copying)
+    return workshop.watchdog.enter(activity, passSeconds);
   if (stage != Stage::Passes)
     return workshop.watchdog.enter(activity, lastResortSeconds);
   // The analysis often recurses without end, and else needs a few frames an op.

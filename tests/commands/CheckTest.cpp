@@ -274,6 +274,7 @@ TEST_F(CheckTest, ACrashOrAHangIsAVerdictAndTheNextCaseStillRuns) {
   write("next.mlir", "// PIPELINE: cse" + writeThenRead);
   for (auto [pass, verdict] : {std::pair("fault-crash", "compiler-crash"),
                                std::pair("fault-hang", "compiler-hang"),
+                               std::pair("fault-tangle-ir", "compiler-hang"),
                                std::pair("fault-break-ir", "invalid-ir")})
     EXPECT_EQ(
         check(std::string("// PIPELINE: cse,") + pass + ",cse" + writeThenRead,

@@ -248,6 +248,16 @@ static void breakIr(func::ReturnOp exit, Strikes &strikes) {
   strikes.push_back([=](ImplicitLocOpBuilder &) { exit->erase(); });
 }
 
+/// The verifier follows an operand's regions outward, here in a circle.
+static void tangleIr(func::ReturnOp, Strikes &strikes) {
+  strikes.push_back([](ImplicitLocOpBuilder &builder) {
+    auto knot = scf::ExecuteRegionOp::create(builder, builder.getI32Type());
+    arith::AddIOp::create(builder, knot.getResult(0), knot.getResult(0));
+    Block &inside = knot.getRegion().emplaceBlock();
+    knot->moveBefore(&inside, inside.end());
+  });
+}
+
 namespace {
 struct Fault {
   template <typename Op>
@@ -273,7 +283,7 @@ public:
   StringRef getDescription() const override { return fault.description; }
   void getDependentDialects(DialectRegistry &registry) const override {
     registry.insert<arith::ArithDialect, BufferizationDialect,
-                    memref::MemRefDialect>();
+                    memref::MemRefDialect, scf::SCFDialect>();
   }
 
   void runOnOperation() override {
@@ -329,6 +339,7 @@ static void registerFaults() {
             accessBadMemory},
            {"fault-hang", "Never end", hang},
            {"fault-slow-loops", "Take long over a loop", dawdle},
+           {"fault-tangle-ir", "Nest an op in itself", tangleIr},
            {"fault-break-ir", "Drop a terminator", breakIr}})
     registerPass([fault] { return std::make_unique<FaultPass>(fault); });
 }
