@@ -39,7 +39,7 @@ static Outcome findTellingOutcome(Judge &judge, Trial trial,
     tracing.engine = Engine::Interpreter;
     std::optional<Outcome> traced = judge.runOne(tracing);
     // Which pattern trips over freed memory is a matter of chance.
-    if (traced && !traced->rewrite.empty() &&
+    if (traced && isFinding(traced->verdict) && !traced->rewrite.empty() &&
         (traced->verdict != Verdict::CompilerCrash ||
          describeCrashPlace(outcome).empty())) {
       traced->pass = outcome.pass;
