@@ -64,7 +64,8 @@ static void onFatalSignal(int signal, siginfo_t *info, void *) {
   if (!refuge || signal != SIGSEGV ||
       armedRecord->activity.stage != Stage::Passes)
     _exit(1);
-  armedRecord->deadline = std::numeric_limits<double>::infinity();
+  // Long enough to tell the parent, unless a broken heap makes that loop.
+  armedRecord->deadline = armedRecord->entered + 1;
   siglongjmp(*std::exchange(refuge, nullptr), 1);
 }
 
@@ -108,7 +109,6 @@ void Watchdog::arm() {
   dup2(outputFile, STDOUT_FILENO);
   dup2(outputFile, STDERR_FILENO);
   rlimit memory, noCore{0, 0};
-
   getrlimit(RLIMIT_DATA, &memory);
   memory.rlim_cur = std::min(memory.rlim_cur, memoryLimit);
   setrlimit(RLIMIT_DATA, &memory);

@@ -59,17 +59,14 @@ static std::optional<Diagnosis> describe(Judge &judge, Case reduced,
   auto module = expectedToOptional(parseProgram(reduced, judge.getContext()));
   if (!module)
     return std::nullopt;
-
   Trial trial{.program = reduced,
               .variants = {{reduced.pipeline}},
-
+              .impatient = true,
               .keepIr = true};
-  // A pass that uses freed memory is at fault however slow, so it gets no time
-  // to show that it hangs.
-  if (is_contained(reduced.expected, Verdict::CompilerHang)) {
-    trial.impatient = true;
-    trial.impatient = findUseOfFreedMemory(judge, trial).has_value();
-  }
+  // Only the full limit tells a hung pass from a slow one, but one that uses
+  // freed memory is at fault either way.
+  trial.impatient = is_contained(reduced.expected, Verdict::CompilerHang) &&
+                    findUseOfFreedMemory(judge, trial);
   std::optional<Outcome> outcome = confirm(judge, trial);
   if (!outcome)
     return std::nullopt;

@@ -1,5 +1,4 @@
-// The worker's side of a trial: runs each variant's passes, executes what they
-// give, and compares it with the truth.
+// The worker's side of a trial: reads the program, and has each entry judged.
 
 #ifndef BUFSMITH_HARNESS_WORKER_EXAMINER_H
 #define BUFSMITH_HARNESS_WORKER_EXAMINER_H
