@@ -8,6 +8,10 @@ using namespace bufsmith;
 
 class JudgeTest : public GeneratedTrials {
 protected:
+  JudgeTest() {
+    judge.emplace(JudgeOptions{.registry = &registry, .passTimeout = 60});
+  }
+
   static void SetUpTestSuite() {
     llvm::cantFail(
         mlir::PassPlugin::load(BUFSMITH_BUILD_DIR "/lib/BufsmithFaults.so"))
