@@ -100,14 +100,13 @@ Error Judge::Impl::startWorker() {
 
 void Judge::Impl::send(const Trial &trial, const Progress &progress) {
   Request request{trial, progress.settled};
-  Case &program = request.trial.program;
-  program.leaksAllowed |= options.allowLeaks;
+  request.trial.program.leaksAllowed |= options.allowLeaks;
   if (options.engine == Engine::Interpreter)
     request.trial.engine = Engine::Interpreter;
   if (trial.live.module) {
     request.encodedProgram = encoder.encode(trial.live).value_or("");
     if (request.encodedProgram.empty())
-      program = trial.live.print(program);
+      request.trial = request.trial.asText();
   }
   worker->getChannel().sendBytes(request.encode());
 }

@@ -22,11 +22,12 @@ Observation Specimen::interpret(uint64_t maxSteps, Memories *memories) const {
   auto function =
       cast<func::FuncOp>(mapping.lookup(static_cast<Operation *>(entry)));
 
+  llvm::Expected<Input> data = makeInput(input, function);
+  if (!data)
+    return {.fault = Fault{Verdict::Unsupported, toString(data.takeError())}};
   Call call{.isSource = true};
-  for (auto [attribute, type] : llvm::zip(input, function.getArgumentTypes()))
-    if (llvm::Error error = Datum::fromAttribute(attribute, type)
-                                .moveInto(call.arguments.emplace_back().value))
-      return {.fault = Fault{Verdict::Unsupported, toString(std::move(error))}};
+  for (Datum &datum : *data)
+    call.arguments.push_back({std::move(datum)});
   if (!memories)
     return Interpreter(function).run(call, {.maxSteps = maxSteps});
 
